@@ -1,0 +1,140 @@
+package sqltext
+
+import "strings"
+
+// change gives a table options that are written elsewhere: by LIKE, or by ALTER TABLE.
+type change struct {
+	other   reference // The table after LIKE, or the altered one.
+	heir    int       // For LIKE, an index into Tables.
+	altered Options
+}
+
+func (r *reader) create(c *cursor) {
+	temporary := c.accept("TEMPORARY")
+	_ = c.accept("SYSTEM") || c.accept("MATERIALIZED") || c.accept("EXTERNAL")
+	what := c.next()
+	c.accept("IF", "NOT", "EXISTS")
+	name := c.name()
+	switch {
+	case what.is("TABLE"):
+		r.table(c, name, temporary)
+	case what.is("VIEW"):
+		r.view(c, name)
+	case what.is("FUNCTION"):
+		r.function(c, name)
+	case what.is("CATALOG"):
+		catalog := Catalog{Place: c.start, Name: name.String(), Partial: true}
+		for ; !c.done(); c.skip() {
+			if c.accept("WITH", "(") {
+				catalog.Options, catalog.Partial = c.options()
+			}
+		}
+		r.Catalogs = append(r.Catalogs, catalog)
+	}
+}
+
+func (r *reader) table(c *cursor, name name, temporary bool) {
+	self := r.names.refer(name, c.start)
+	table := Table{Place: c.start, Name: name.String(), Catalog: self.path.catalog, Temporary: temporary, Partial: true}
+	r.names.declare(self, declaration{table: len(r.Tables)})
+	r.noteCalls(c)
+	for !c.done() {
+		switch {
+		case c.accept("WITH", "("):
+			table.Options, table.Partial = c.options()
+		case c.accept("LIKE"):
+			base := c.name()
+			table.Like = base.String()
+			table.Partial = table.Partial && len(table.Options) > 0
+			if inheritsOptions(c) {
+				r.changes = append(r.changes, change{other: r.names.refer(base, c.start), heir: len(r.Tables)})
+			}
+		case c.accept("AS"):
+			self.write = true
+			query := r.run(c)
+			query.sources = append(query.sources, self)
+		default:
+			c.skip()
+		}
+	}
+	r.Tables = append(r.Tables, table)
+}
+
+// inheritsOptions reads the list after LIKE, where a rule for OPTIONS beats one for ALL.
+func inheritsOptions(c *cursor) bool {
+	inherits, specific := true, false
+	if c.accept("(") {
+		for !c.done() && !c.accept(")") {
+			rule := c.next()
+			if c.peek(0).is("OPTIONS") || c.peek(0).is("ALL") && !specific {
+				inherits, specific = !rule.is("EXCLUDING"), c.peek(0).is("OPTIONS")
+			}
+		}
+	}
+	return inherits
+}
+
+func (r *reader) view(c *cursor, name name) {
+	for !c.done() && !c.accept("AS") {
+		c.skip()
+	}
+	r.names.declare(r.names.refer(name, c.start), declaration{view: r.query(c)})
+}
+
+func (r *reader) function(c *cursor, name name) {
+	if !c.accept("AS") {
+		return
+	}
+	class := c.next()
+	function := Function{Place: c.start, Name: name.String(), Class: class.text, Literal: class.literal(), Language: "JAVA"}
+	for !c.done() {
+		switch {
+		case c.accept("LANGUAGE"):
+			function.Language = strings.ToUpper(c.next().text)
+		case c.accept("JAR"):
+			function.Jars = append(function.Jars, jar(c))
+		default:
+			c.skip()
+		}
+	}
+	r.Functions = append(r.Functions, function)
+}
+
+func (r *reader) alter(c *cursor) {
+	_ = c.accept("TEMPORARY")
+	_ = c.accept("SYSTEM") || c.accept("MATERIALIZED")
+	what := c.next()
+	c.accept("IF", "EXISTS")
+	name := c.name()
+	switch {
+	case what.is("FUNCTION"):
+		r.function(c, name)
+	case what.is("VIEW") && c.peek(0).is("AS"):
+		r.view(c, name)
+	case what.is("TABLE") && c.accept("SET", "("):
+		if options, _ := c.options(); len(options) > 0 {
+			r.changes = append(r.changes, change{other: r.names.refer(name, c.start), altered: options})
+		}
+	}
+}
+
+// inherit applies LIKE and ALTER TABLE, once every table is known.
+func (r *reader) inherit() {
+	for _, change := range r.changes {
+		var other *Table
+		if found, ok := r.names.find(change.other); ok && found.view == nil && len(r.Tables[found.table].Options) <= maxInherited {
+			other = &r.Tables[found.table]
+		}
+		switch {
+		case change.altered != nil && other == nil:
+			r.Loose = append(r.Loose, change.altered)
+		case change.altered != nil:
+			other.Options = override(other.Options, change.altered)
+		case other == nil || other == &r.Tables[change.heir]:
+			r.Tables[change.heir].Partial = true
+		default:
+			heir := &r.Tables[change.heir]
+			heir.Options, heir.Partial = override(other.Options, heir.Options), heir.Partial || other.Partial
+		}
+	}
+}

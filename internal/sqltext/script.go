@@ -1,0 +1,224 @@
+// Package sqltext finds what a Flink SQL script asks of the class path.
+//
+// It is a tokenizer with a few patterns, not a parser: it accepts any text, so it also serves the pieces
+// of SQL in a job's string constants.
+package sqltext
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Script is what was found in some SQL. Every list is in the order of the text.
+type Script struct {
+	Tables    []Table
+	Catalogs  []Catalog
+	Hints     []Hint
+	Loose     []Options // Options with no CREATE around them, one list per statement.
+	Settings  []Setting
+	Jars      []Jar // From ADD JAR; a function lists its own.
+	Functions []Function
+	Modules   []Module
+	// Unterminated is the first quote or comment that never ends, or nil. It is normal in a fragment.
+	Unterminated *Unterminated
+}
+
+// Place is where something stands.
+type Place struct {
+	Piece int // The index of the text given to ReadPieces; 0 after Read.
+	Line  int // From 1, within the piece.
+	// Statement counts statements across all pieces, and so orders what shares a line.
+	Statement int
+}
+
+// Option is one 'key' = 'value' pair.
+type Option struct {
+	Place
+	Key, Value string
+	// Literal is false when the pair holds a placeholder or is cut off, so that its value at run time is unknown.
+	Literal bool
+}
+
+// Options is a WITH list or a hint's list.
+type Options []Option
+
+// Get returns the last option with this key. Keys are case-sensitive, as in Flink.
+func (o Options) Get(key string) (Option, bool) {
+	for _, option := range slices.Backward(o) {
+		if option.Key == key {
+			return option, true
+		}
+	}
+	return Option{}, false
+}
+
+// Value returns the key's value, or "" when it is absent or not literal.
+func (o Options) Value(key string) string {
+	if option, _ := o.Get(key); option.Literal {
+		return option.Value
+	}
+	return ""
+}
+
+// Table is a CREATE TABLE statement and what the script does with that table.
+type Table struct {
+	Place
+	Name string // As written, without quotes: "orders", "hive.sales.orders".
+	// Catalog is the one in the name or chosen by USE CATALOG; "" stands for the default catalog.
+	Catalog   string
+	Temporary bool
+	Like      string  // The table named by LIKE, or "".
+	Options   Options // With those inherited through LIKE and set by ALTER TABLE.
+	// Partial says that there may be more options: the list is cut off, holds a placeholder or inherits from an unknown table.
+	Partial bool
+	Reads   []Use // Direct or through views. A view that no query uses reads nothing.
+	Writes  []Use
+}
+
+// Used reports whether the script reads or writes the table. Flink looks for a connector only then.
+func (t Table) Used() bool { return len(t.Reads)+len(t.Writes) > 0 }
+
+// OptionsAt returns the options in force for one use: the table's, overridden by the use's hint.
+func (t Table) OptionsAt(use Use) Options { return override(t.Options, use.Hint) }
+
+// Use is one mention of a table in a query, or as the target of one.
+type Use struct {
+	Place
+	Hint     Options // From /*+ OPTIONS(...) */ after the name.
+	Temporal bool    // Joined FOR SYSTEM_TIME AS OF: usually a look-up, not a scan.
+	// Deduplication is the ROW_NUMBER() that keeps one row per key of what is read here, or nil. A Top-N is none.
+	Deduplication *Place
+	// Query is the last statement that runs this use. It differs from Place for a use inside a view.
+	Query Place
+}
+
+// Catalog is a CREATE CATALOG statement.
+type Catalog struct {
+	Place
+	Name    string
+	Options Options
+	Partial bool // As for a table.
+}
+
+// Hint is an OPTIONS hint, whether or not the script declares its table.
+type Hint struct {
+	Place
+	Table   string // "" when no name stands before it.
+	Options Options
+}
+
+// Setting is a SET or RESET statement. A RESET with no key resets everything.
+type Setting struct {
+	Option
+	Reset bool
+}
+
+// SettingAt returns the SET that is in force for key at a statement.
+func (s Script) SettingAt(key string, at Place) (Option, bool) {
+	before, _ := slices.BinarySearchFunc(s.Settings, at.Statement, func(setting Setting, statement int) int {
+		return cmp.Compare(setting.Statement, statement)
+	})
+	for _, setting := range slices.Backward(s.Settings[:before]) {
+		if setting.Reset && (setting.Key == key || setting.Key == "") {
+			break
+		}
+		if setting.Key == key {
+			return setting.Option, true
+		}
+	}
+	return Option{}, false
+}
+
+// Jar is a path or URI given to ADD JAR or USING JAR.
+type Jar struct {
+	Place
+	Path    string
+	Literal bool
+}
+
+// Function is a CREATE FUNCTION or ALTER FUNCTION statement.
+type Function struct {
+	Place
+	Name, Class string
+	Literal     bool   // Whether Class is.
+	Language    string // JAVA (the default), SCALA or PYTHON.
+	Jars        []Jar
+	Called      bool // Whether a query or a computed column calls it.
+}
+
+// Module is a LOAD MODULE statement. Its name is the factory identifier, unless the old 'type' option is set.
+type Module struct {
+	Place
+	Name    string
+	Literal bool // Whether Name is.
+	Options Options
+}
+
+// Unterminated is a quote or comment that is still open at the end of the text.
+type Unterminated struct {
+	Place
+	What string // "string", "quoted name" or "comment".
+}
+
+// maxInherited bounds the options that LIKE and ALTER TABLE copy, so that a long chain stays linear.
+const maxInherited = 500
+
+func override(base, with Options) Options {
+	if len(with) == 0 {
+		return base
+	}
+	replaced := make(map[string]bool, len(with))
+	for _, option := range with {
+		replaced[option.Key] = true
+	}
+	kept := slices.DeleteFunc(slices.Clone(base), func(option Option) bool { return replaced[option.Key] })
+	return append(kept, with...)
+}
+
+// isLiteral reports whether text is free of the placeholders of string concatenation, String.format and templates.
+func isLiteral(text string) bool {
+	for i := range len(text) {
+		if placeholderLength(text[i:]) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+const maxPlaceholder = 200
+
+func placeholderLength(text string) int {
+	through := func(end string) int {
+		if i := strings.Index(text[:min(len(text), maxPlaceholder)], end); i >= 0 {
+			return i + len(end)
+		}
+		return 2
+	}
+	switch text[0] {
+	case 1, 2:
+		return 1
+	case '$', '#':
+		if strings.HasPrefix(text[1:], "{") {
+			return through("}")
+		}
+	case '{':
+		if strings.HasPrefix(text, "{{") {
+			return through("}}")
+		}
+		if rest := strings.TrimLeft(text[1:], digits); strings.HasPrefix(rest, "}") {
+			return len(text) - len(rest) + 1
+		}
+	case '%':
+		rest := text[1:]
+		if indexed, ok := strings.CutPrefix(strings.TrimLeft(rest, digits), "$"); ok {
+			rest = indexed
+		}
+		if rest != "" && strings.IndexByte("sSdb", rest[0]) >= 0 {
+			return len(text) - len(rest) + 1
+		}
+	}
+	return 0
+}
+
+const digits = "0123456789"
