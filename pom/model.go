@@ -1,0 +1,157 @@
+package pom
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/vifraa/gopom"
+)
+
+// Model is an effective POM. It never changes, and is safe for concurrent use.
+type Model struct {
+	Coordinates // Type is the <packaging>.
+
+	File         *File
+	Dir          string  // The project's folder; empty for a POM in the repository.
+	Lineage      []*File // File, then its ancestors.
+	Dependencies []Dependency
+	Missing      []Coordinates // Parents and imported BOMs that are not on this machine.
+
+	settings *settings
+	byFile   [][]*section // For each of Lineage: the project, then its active profiles.
+	sections []*section   // The same, strongest first.
+	imports  []*Model
+	variable func() map[Key][]*Element // Managed entries whose key needs properties.
+}
+
+// Dependency is an effective dependency, or a managed entry.
+type Dependency struct {
+	Coordinates
+	Scope      string // Never empty in Model.Dependencies.
+	Optional   bool
+	SystemPath string
+	Exclusions []Exclusion
+
+	At *Element // The <dependency>.
+	// The <version> and <scope> in force: its own, a managed entry's, or nil. Model.Definition finds the property behind one.
+	VersionAt, ScopeAt *Element
+}
+
+// Dependency returns the direct dependency with c's key, or nil.
+func (m *Model) Dependency(c Coordinates) *Dependency {
+	for i := range slices.Backward(m.Dependencies) {
+		if m.Dependencies[i].Key() == c.Key() {
+			return &m.Dependencies[i]
+		}
+	}
+	return nil
+}
+
+// Managed returns the <dependencyManagement> entry for c, from the lineage or an imported BOM, or nil.
+func (m *Model) Managed(c Coordinates) *Dependency {
+	key := managementKey(c)
+	variable := m.variable()[key]
+	for _, s := range m.sections {
+		entries := slices.Clip(s.literal[key])
+		for _, entry := range variable {
+			if entry.Parent.Parent.Parent == s.Element {
+				entries = append(entries, entry)
+			}
+		}
+		if len(entries) == 0 {
+			continue
+		}
+		// Of repeated entries Maven uses the first, unless merging BOMs has left only the last.
+		if len(m.imports) > 0 {
+			entries = entries[len(entries)-1:]
+		}
+		return new(m.dependency(entries[0]))
+	}
+	for _, bom := range m.imports {
+		if entry := bom.Managed(c); entry != nil {
+			return entry
+		}
+	}
+	return nil
+}
+
+// Sections returns the <project> and active <profile> elements of the lineage, strongest first.
+func (m *Model) Sections() []*Element {
+	elements := make([]*Element, len(m.sections))
+	for i, s := range m.sections {
+		elements[i] = s.Element
+	}
+	return elements
+}
+
+// Relocated returns where c has moved, if its POM, m, says that it has.
+func (m *Model) Relocated(c Coordinates) (Coordinates, bool) {
+	e := m.File.Root.Child("distributionManagement", "relocation")
+	to := gopom.Relocation{GroupID: e.optional("groupId"), ArtifactID: e.optional("artifactId"), Version: e.optional("version")}
+	moved := c
+	moved.Group = cmp.Or(m.Expand(deref(to.GroupID)), c.Group)
+	moved.Artifact = cmp.Or(m.Expand(deref(to.ArtifactID)), c.Artifact)
+	moved.Version = cmp.Or(m.Expand(deref(to.Version)), c.Version)
+	return moved, moved != c
+}
+
+// inherited returns the strongest element at path that has a value.
+func (m *Model) inherited(path ...string) *Element {
+	for _, s := range m.sections {
+		if e := s.Child(path...); e.Value() != "" {
+			return e
+		}
+	}
+	return nil
+}
+
+func (m *Model) indexVariableEntries() {
+	m.variable = sync.OnceValue(func() map[Key][]*Element {
+		entries := map[Key][]*Element{}
+		for _, s := range m.sections {
+			for _, entry := range s.variable {
+				key := managementKey(m.coordinates(entry))
+				entries[key] = append(entries[key], entry)
+			}
+		}
+		return entries
+	})
+}
+
+func (m *Model) coordinates(e *Element) Coordinates {
+	return Coordinates{
+		Group: m.Expand(e.Value("groupId")), Artifact: m.Expand(e.Value("artifactId")), Type: cmp.Or(m.Expand(e.Value("type")), "jar"),
+		Classifier: m.Expand(e.Value("classifier")), Version: m.Expand(e.Value("version")),
+	}
+}
+
+func (m *Model) dependency(e *Element) Dependency {
+	d := Dependency{
+		Coordinates: m.coordinates(e), Scope: m.Expand(e.Value("scope")), Optional: isTrue(m.Expand(e.Value("optional"))),
+		SystemPath: m.Expand(e.Value("systemPath")), At: e, VersionAt: e.Child("version"), ScopeAt: e.Child("scope"),
+	}
+	for _, exclusion := range e.List("exclusions") {
+		d.Exclusions = append(d.Exclusions, Exclusion{m.Expand(exclusion.Value("groupId")), m.Expand(exclusion.Value("artifactId"))})
+	}
+	return d
+}
+
+// effective completes a declaration from its managed entry. Maven does not take <optional> from there.
+func (m *Model) effective(e *Element) Dependency {
+	d := m.dependency(e)
+	if managed := m.Managed(d.Coordinates); managed != nil {
+		if d.Version == "" {
+			d.Version, d.VersionAt = managed.Version, managed.VersionAt
+		}
+		if d.Scope == "" && managed.Scope != "" {
+			d.Scope, d.ScopeAt = managed.Scope, managed.ScopeAt
+		}
+		if len(d.Exclusions) == 0 {
+			d.Exclusions = managed.Exclusions
+		}
+		d.SystemPath = cmp.Or(d.SystemPath, managed.SystemPath)
+	}
+	d.Scope = cmp.Or(d.Scope, Compile)
+	return d
+}

@@ -1,0 +1,175 @@
+package pom
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Kind says how a build packs a job.
+type Kind string
+
+// The kinds of packaging.
+const (
+	Thin       Kind = "thin" // Only the project's own classes.
+	Shaded     Kind = "shade"
+	Assembly   Kind = "assembly"
+	SpringBoot Kind = "spring-boot"
+)
+
+// The artifact IDs of the plugins that shape a job.
+const (
+	ShadePlugin      = "maven-shade-plugin"
+	AssemblyPlugin   = "maven-assembly-plugin"
+	SpringBootPlugin = "spring-boot-maven-plugin"
+	CompilerPlugin   = "maven-compiler-plugin"
+	JarPlugin        = "maven-jar-plugin"
+)
+
+// Packaging is what `mvn package` makes of a module.
+type Packaging struct {
+	Kind      Kind
+	At        *Element // The <plugin> that decides the kind; nil for a thin JAR.
+	Shades    []*Shade // In the order in which they run.
+	MainClass string
+	Jars      []string // Absolute paths, the likeliest job JAR first. None for packaging "pom".
+	Artifact  string   // The JAR that a sibling module gets.
+}
+
+// ShadeFor returns the execution that writes a JAR of that name, or else the last one; nil without any.
+func (p *Packaging) ShadeFor(jar string) *Shade {
+	var last *Shade
+	for _, shade := range slices.Backward(p.Shades) {
+		if filepath.Base(shade.Jar) == filepath.Base(jar) {
+			return shade
+		}
+		last = cmp.Or(last, shade)
+	}
+	return last
+}
+
+// BuildDir returns the folder that the build writes to, usually target.
+func (m *Model) BuildDir() string { return m.Expand(m.field("build.directory")) }
+
+// Packaging works out what the build produces.
+func (m *Model) Packaging() *Packaging {
+	p := &Packaging{Kind: Thin}
+	if m.Type == "pom" {
+		return p
+	}
+	jar := m.boundPlugin(JarPlugin).configOf("default-jar")
+	p.Artifact = m.output(jar, jar.Value("classifier"))
+	p.add(Thin, nil, p.Artifact, manifestMain(jar))
+	if assembly := m.Plugin(AssemblyPlugin); assembly != nil {
+		m.addAssemblies(p, assembly)
+	}
+	shade := m.Plugin(ShadePlugin)
+	for _, execution := range shade.running("shade") {
+		s := m.shade(execution, p.Artifact)
+		p.Shades = append(p.Shades, s)
+		p.add(Shaded, shade.At, s.Jar, s.MainClass)
+	}
+	boot := m.Plugin(SpringBootPlugin)
+	for _, execution := range boot.running("repackage") {
+		if c := execution.Config; !isTrue(m.Expand("${spring-boot.repackage.skip}")) {
+			p.add(SpringBoot, boot.At, m.output(c, c.Value("classifier")), c.Value("mainClass"))
+		}
+	}
+	if strings.Contains(p.MainClass, "${") {
+		p.MainClass = ""
+	}
+	return p
+}
+
+func (p *Packaging) add(kind Kind, at *Element, jar, mainClass string) {
+	p.Kind, p.At, p.MainClass = kind, at, cmp.Or(mainClass, p.MainClass)
+	p.Jars = append([]string{jar}, slices.DeleteFunc(p.Jars, func(other string) bool { return other == jar })...)
+}
+
+func (m *Model) addAssemblies(p *Packaging, plugin *Plugin) {
+	executions := plugin.running("single", "assembly", "attached")
+	if len(plugin.Executions) == 0 { // Run by hand, as `mvn package assembly:single`.
+		executions = []*Execution{{Config: plugin.Config}}
+	}
+	for _, execution := range executions {
+		c := execution.Config
+		var ids []string
+		for _, descriptor := range values(c.Child("descriptors"), c.Value("descriptor")) {
+			ids = append(ids, m.jarAssemblyID(descriptor)...)
+		}
+		if slices.Contains(values(c.Child("descriptorRefs"), c.Value("descriptorId")), "jar-with-dependencies") {
+			ids = append(ids, "jar-with-dependencies")
+		}
+		for _, id := range ids {
+			if c.Value("appendAssemblyId") == "false" {
+				id = ""
+			}
+			p.add(Assembly, plugin.At, m.output(c, id), manifestMain(c))
+		}
+	}
+}
+
+// jarAssemblyID returns the ID in an assembly descriptor, if that builds a JAR.
+func (m *Model) jarAssemblyID(descriptor string) []string {
+	file, err := readXML(absolute(m.Dir, descriptor), nil)
+	if err != nil || !slices.ContainsFunc(file.Root.List("formats"), func(e *Element) bool { return e.Text == "jar" }) {
+		return nil
+	}
+	return []string{m.Expand(file.Root.Value("id"))}
+}
+
+func manifestMain(c *Config) string {
+	archive := c.Child("archive")
+	return cmp.Or(archive.Child("manifestEntries").Value("Main-Class"), archive.Child("manifest").Value("mainClass"))
+}
+
+// output is the JAR of a plugin that takes <outputDirectory> and <finalName>.
+func (m *Model) output(c *Config, classifier string) string {
+	return m.jarPath(c, cmp.Or(c.Value("finalName"), m.Expand(m.field("build.finalName"))), classifier)
+}
+
+func (m *Model) jarPath(c *Config, name, classifier string) string {
+	if classifier != "" {
+		name += "-" + classifier
+	}
+	return filepath.Join(absolute(m.Dir, cmp.Or(c.Value("outputDirectory"), m.BuildDir())), name+".jar")
+}
+
+// values reads a list parameter, which may also be written as comma-separated text.
+func values(c *Config, more ...string) []string {
+	for _, child := range c.List() {
+		more = append(more, child.Text)
+	}
+	if c != nil && len(c.Children) == 0 {
+		for item := range strings.SplitSeq(c.Text, ",") {
+			more = append(more, strings.TrimSpace(item))
+		}
+	}
+	return slices.DeleteFunc(more, func(item string) bool { return item == "" })
+}
+
+// CompilerSetting returns the compiler's "release", "source" or "target" as a number, and the element
+// that sets it, in the plugin's configuration or among the properties. It returns 0 when that is not set.
+func (m *Model) CompilerSetting(name string) (int, *Element) {
+	value, at, _ := m.lookup("maven.compiler." + name)
+	if c := m.boundPlugin(CompilerPlugin).configOf("default-compile").Child(name); c != nil {
+		value, at = c.Text, c.At
+	}
+	release, err := strconv.Atoi(strings.TrimPrefix(m.Expand(value), "1."))
+	if err != nil {
+		return 0, nil
+	}
+	return release, at
+}
+
+// CompilerRelease returns the Java release that the classes are compiled for, and the element
+// that holds the number. It returns 0 when the build leaves that to the plugin's default.
+func (m *Model) CompilerRelease() (int, *Element) {
+	release, at := m.CompilerSetting("release")
+	if release == 0 {
+		release, at = m.CompilerSetting("target")
+	}
+	return release, cmp.Or(m.Definition(at), at)
+}

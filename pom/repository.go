@@ -1,0 +1,61 @@
+package pom
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Repository is the folder of a local Maven repository.
+type Repository string
+
+func (r Repository) dir(c Coordinates) string {
+	return filepath.Join(string(r), filepath.FromSlash(strings.ReplaceAll(c.Group, ".", "/")), c.Artifact)
+}
+
+// Path returns where the repository keeps an artifact, whether or not it is there.
+func (r Repository) Path(c Coordinates) string {
+	key := c.Key()
+	name := c.Artifact + "-" + c.Version
+	if key.Classifier != "" {
+		name += "-" + key.Classifier
+	}
+	return filepath.Join(r.dir(c), baseVersion(c.Version), name+"."+key.Extension)
+}
+
+// Has reports whether the artifact's file is present.
+func (r Repository) Has(c Coordinates) bool { return isFile(r.Path(c)) }
+
+// Versions lists, oldest first, the versions in which the artifact's file is present. It ignores c.Version.
+func (r Repository) Versions(c Coordinates) []string {
+	entries, _ := os.ReadDir(r.dir(c)) // No folder, no versions.
+	var versions []string
+	for _, entry := range entries {
+		if c.Version = entry.Name(); r.Has(c) {
+			versions = append(versions, c.Version)
+		}
+	}
+	slices.SortStableFunc(versions, CompareVersions)
+	return versions
+}
+
+// POM returns the coordinates of the POM that describes c.
+func (c Coordinates) POM() Coordinates {
+	return Coordinates{Group: c.Group, Artifact: c.Artifact, Type: "pom", Version: c.Version}
+}
+
+// baseVersion turns a deployed snapshot's "1.0-20240131.120000-3" into "1.0-SNAPSHOT".
+func baseVersion(version string) string {
+	parts := strings.Split(version, "-")
+	if n := len(parts); n > 2 && len(parts[n-2]) == len("20240131.120000") && parts[n-2][8] == '.' &&
+		strings.Trim(parts[n-2]+parts[n-1], "0123456789.") == "" {
+		return strings.Join(parts[:n-2], "-") + "-SNAPSHOT"
+	}
+	return version
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

@@ -1,0 +1,98 @@
+// Package resolve works out a module's dependencies as Maven 3 does, offline, from the local repository.
+package resolve
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"flinkvet/pom"
+	"flinkvet/pom/tree"
+)
+
+// Resolver resolves the modules of one project. It is safe for concurrent use.
+type Resolver struct{ *pom.Loader }
+
+// Open is pom.Open for a resolver.
+func Open(path string, options pom.Options) (*Resolver, error) {
+	loader, err := pom.Open(path, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Resolver{loader}, nil
+}
+
+// WithOverlay returns a resolver that sees these bytes in place of the POMs at these paths. It shares r's cache.
+func (r *Resolver) WithOverlay(files map[string][]byte) *Resolver {
+	return &Resolver{r.Loader.WithOverlay(files)}
+}
+
+// Result is a resolved module.
+type Result struct {
+	Model *pom.Model
+	Graph *tree.Graph
+	// Missing lists the POMs that are not on this machine. Graph.Problems says so too, with what to run.
+	Missing []pom.Coordinates
+}
+
+// Resolve resolves the module whose POM or folder is at path. Only a fault in the project's own POMs is an error.
+func (r *Resolver) Resolve(path string) (*Result, error) {
+	model, err := r.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	result, err := collect(r.Loader, model)
+	if err != nil {
+		return nil, err
+	}
+	if len(result.Missing) > 0 {
+		result.Graph.Problems = append(result.Graph.Problems, describeMissing(result.Missing))
+	}
+	return result, nil
+}
+
+func describeMissing(missing []pom.Coordinates) string {
+	return fmt.Sprintf("the local Maven repository has no POM for %s, so the dependencies are incomplete; run `mvn dependency:resolve` or `mvn package`",
+		abridge(missing))
+}
+
+func abridge[T fmt.Stringer](items []T) string {
+	const shown = 3
+	var names []string
+	for _, item := range items[:min(len(items), shown)] {
+		names = append(names, item.String())
+	}
+	if len(items) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(items)-shown)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Jar returns an artifact's file on this machine, or "". For a sibling module that is its
+// built JAR, or else its folder of classes, or else an installed copy.
+func (r *Resolver) Jar(c pom.Coordinates) string {
+	candidates := []string{r.Repository().Path(c)}
+	if sibling := r.Sibling(c); sibling != nil && sibling.Type != "pom" {
+		packaging := sibling.Packaging()
+		built := []string{packaging.Artifact, filepath.Join(sibling.BuildDir(), "classes")}
+		if classifier := c.Key().Classifier; classifier != "" {
+			suffix := "-" + classifier + ".jar"
+			built = slices.DeleteFunc(packaging.Jars, func(jar string) bool { return !strings.HasSuffix(jar, suffix) })
+			built = append(built, strings.TrimSuffix(packaging.Artifact, ".jar")+suffix)
+		}
+		candidates = append(built, candidates...)
+	}
+	for _, path := range candidates {
+		if _, err := os.Stat(path); err == nil && c.Key().Extension != "pom" {
+			return path
+		}
+	}
+	return ""
+}
+
+// Versions lists, oldest first, the versions of an artifact whose JAR is in the local repository.
+func (r *Resolver) Versions(group, artifact string) []string {
+	return r.Repository().Versions(pom.Coordinates{Group: group, Artifact: artifact})
+}

@@ -1,0 +1,114 @@
+package pom
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// The transformers that decide whether a job starts.
+const (
+	ServicesTransformer = "org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"
+	ManifestTransformer = "org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"
+)
+
+// Shade is one execution of the shade plugin.
+type Shade struct {
+	*Execution
+	Jar                string // The absolute path that it writes.
+	Includes, Excludes []string
+	Filters            []Filter
+	Relocations        []Relocation
+	Transformers       []Transformer
+	MinimizeJar        bool
+	MainClass          string
+
+	project Coordinates
+}
+
+// Filter selects the entries of the artifacts that match a pattern.
+type Filter struct {
+	Artifact           string
+	Includes, Excludes []string
+	KeepUnlisted       bool // <excludeDefaults>false</excludeDefaults>
+	At                 *Element
+}
+
+// Transformer is a resource transformer.
+type Transformer struct {
+	Class     string
+	Resources []string // Its <resource> and <resources>.
+	At        *Element
+}
+
+func (m *Model) shade(execution *Execution, artifact string) *Shade {
+	c := execution.Config
+	s := &Shade{
+		Execution: execution, Jar: m.shadedJar(c, artifact), MinimizeJar: isTrue(c.Value("minimizeJar")), project: m.Coordinates,
+		Includes: values(c.Child("artifactSet").Child("includes")), Excludes: values(c.Child("artifactSet").Child("excludes")),
+	}
+	for _, f := range c.Child("filters").List() {
+		s.Filters = append(s.Filters, Filter{
+			f.Value("artifact"), values(f.Child("includes")), values(f.Child("excludes")), f.Value("excludeDefaults") == "false", f.At,
+		})
+	}
+	for _, r := range c.Child("relocations").List() {
+		s.Relocations = append(s.Relocations, readRelocation(r))
+	}
+	for _, t := range c.Child("transformers").List() {
+		s.Transformers = append(s.Transformers, Transformer{t.Implementation, values(t.Child("resources"), t.Value("resource")), t.At})
+		if t.Implementation == ManifestTransformer {
+			s.MainClass = cmp.Or(t.Child("manifestEntries").Value("Main-Class"), t.Value("mainClass"), s.MainClass)
+		}
+	}
+	return s
+}
+
+func (m *Model) shadedJar(c *Config, artifact string) string {
+	switch name := c.Value("finalName"); {
+	case c.Value("outputFile") != "":
+		return absolute(m.Dir, c.Value("outputFile"))
+	case name != "" && name != m.Expand(m.field("build.finalName")):
+		return m.jarPath(c, name, "")
+	case isTrue(c.Value("shadedArtifactAttached")):
+		return m.jarPath(c, cmp.Or(c.Value("shadedArtifactId"), m.Artifact)+"-"+m.Version, cmp.Or(c.Value("shadedClassifierName"), "shaded"))
+	}
+	return artifact
+}
+
+// Bundles reports whether the artifact set takes an artifact. Only compile and runtime dependencies are ever offered to it.
+func (s *Shade) Bundles(c Coordinates) bool {
+	matches := func(pattern string) bool { return MatchArtifact(pattern, c) }
+	included := len(s.Includes) == 0 || c.Key() == s.project.Key() || slices.ContainsFunc(s.Includes, matches)
+	return c.Type != "pom" && included && !slices.ContainsFunc(s.Excludes, matches) &&
+		strings.HasPrefix(c.Group, s.Config.Value("shadedGroupFilter"))
+}
+
+// Keeps reports whether an entry of an artifact passes the filters. It does not account for MinimizeJar.
+func (s *Shade) Keeps(c Coordinates, entry string) bool {
+	return entry != "META-INF/INDEX.LIST" && entry != "module-info.class" && s.DroppedBy(c, entry) == nil
+}
+
+// DroppedBy returns the first filter that drops an entry of an artifact, or nil.
+func (s *Shade) DroppedBy(c Coordinates, entry string) *Filter {
+	for i, f := range s.Filters {
+		included := len(f.Includes) == 0 || f.KeepUnlisted || matchAnyPath(f.Includes, entry)
+		if (!included || matchAnyPath(f.Excludes, entry)) && MatchArtifact(f.Artifact, c) {
+			return &s.Filters[i]
+		}
+	}
+	return nil
+}
+
+// MergesServices reports whether service files are merged and relocated. Otherwise the first of each name wins.
+func (s *Shade) MergesServices() bool {
+	return slices.ContainsFunc(s.Transformers, func(t Transformer) bool { return t.Class == ServicesTransformer })
+}
+
+// Appends reports whether the copies of an entry are joined, so that none is lost.
+func (s *Shade) Appends(entry string) bool {
+	return s.MergesServices() && strings.HasPrefix(entry, servicesDir) || slices.ContainsFunc(s.Transformers, func(t Transformer) bool {
+		return strings.HasSuffix(t.Class, "AppendingTransformer") &&
+			slices.ContainsFunc(t.Resources, func(resource string) bool { return strings.EqualFold(resource, entry) })
+	})
+}

@@ -1,0 +1,204 @@
+package tree
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"flinkvet/internal/textfile"
+)
+
+// Limits on input, all far above real use.
+const (
+	MaxSize  = 64 << 20 // Bytes of output.
+	MaxNodes = 500_000
+	MaxDepth = 200
+)
+
+var (
+	errTooLarge = fmt.Errorf("the tree is past the limit of %d nodes or %d levels", MaxNodes, MaxDepth)
+	colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]") })
+)
+
+// ReadFile is Read for a file.
+func ReadFile(path string) ([]*Graph, error) {
+	data, err := textfile.ReadBytes(path, MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+// Read is Parse for a stream.
+func Read(name string, r io.Reader) ([]*Graph, error) {
+	data, err := textfile.ReadAll(r, name, MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(name, data)
+}
+
+// Parse reads the text, JSON or DOT output of `mvn dependency:tree`, from the console or a file, and returns
+// a graph for each module, at least one. If the run failed or was cut short, each graph's Problems say so.
+func Parse(name string, data []byte) ([]*Graph, error) {
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if strings.Contains(text, "\x1b") {
+		text = colourCodes().ReplaceAllString(text, "")
+	}
+	r := &reader{console: strings.Contains(text, "[INFO]")}
+	for line := range strings.Lines(text) {
+		if err = r.line(strings.TrimRight(line, " \t\r\n")); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	graphs, err := r.finish()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return graphs, nil
+}
+
+type reader struct {
+	console        bool // The input is Maven's log, not an output file.
+	started, ended bool // Maven's first and last lines were seen.
+	failure        string
+	problems       []string
+	graphs         []*Graph
+	nodes          int
+
+	open   []*Node          // Text: the path to the latest node.
+	last   []bool           // Text: whether each of those is drawn as its parent's last child.
+	blank  bool             // Text: branches are drawn with spaces only.
+	labels map[string]*Node // DOT: the open graph's nodes.
+	json   strings.Builder  // JSON: the open document.
+}
+
+func (r *reader) line(line string) error {
+	if r.console {
+		// Anything may stand before the level: a timestamp, a thread, download progress.
+		_, message, info := strings.Cut(line, "[INFO]")
+		r.status(line)
+		if !info && r.json.Len() == 0 {
+			return nil
+		}
+		if info {
+			line = strings.TrimPrefix(message, " ")
+		}
+	}
+	trimmed := strings.TrimSpace(line)
+	first, rest, _ := strings.Cut(trimmed, " ")
+	switch {
+	case r.json.Len() > 0 || line == "{" || strings.HasPrefix(line, `{"`):
+		return r.jsonLine(line)
+	case first == "digraph" || r.labels != nil:
+		return r.dotLine(trimmed)
+	case strings.Contains(line, "<graphml"):
+		return unsupported("GraphML")
+	case first != "" && strings.Trim(first, "0123456789") == "" && parseLabel(rest, true) != nil:
+		return unsupported("TGF")
+	}
+	return r.textLine(line)
+}
+
+func unsupported(format string) error {
+	return fmt.Errorf("%s is not supported; save the tree as text, JSON or DOT (-DoutputType=text, json or dot)", format)
+}
+
+func (r *reader) status(line string) {
+	r.started = r.started || strings.Contains(line, "Scanning for projects")
+	r.ended = r.ended || strings.Contains(line, "BUILD SUCCESS")
+	if strings.Contains(line, "BUILD FAILURE") {
+		r.ended, r.failure = true, "BUILD FAILURE"
+	}
+	if _, cause, ok := strings.Cut(line, "[ERROR] "); ok && (r.failure == "BUILD FAILURE" || r.failure == "" && len(r.graphs) == 0) {
+		r.failure, _, _ = strings.Cut(strings.TrimSpace(cause), " -> [Help")
+	}
+	if artifact := wordAfter(line, "The POM for "); artifact != "" {
+		r.problem("Maven could not read the POM of " + artifact + ", so the tree lacks its dependencies")
+	}
+}
+
+func (r *reader) problem(sentence string) {
+	const enough = 100
+	if len(r.problems) < enough && !slices.Contains(r.problems, sentence) {
+		r.problems = append(r.problems, sentence)
+	}
+}
+
+const cutShort = "the tree is cut short; save the whole output of `mvn dependency:tree`"
+
+func (r *reader) finish() ([]*Graph, error) {
+	r.closeText(0)
+	if err := r.closeJSON(); err != nil {
+		return nil, err
+	}
+	if len(r.graphs) == 0 {
+		if r.failure != "" {
+			return nil, errors.New("the Maven run failed before it printed a tree: " + r.failure)
+		}
+		return nil, errors.New("no dependency tree found; expected the output of `mvn dependency:tree` as text, JSON or DOT")
+	}
+	if r.failure != "" && r.ended {
+		r.problem("the Maven run failed, so modules may be missing: " + r.failure)
+	}
+	if r.started && !r.ended || r.labels != nil {
+		r.problem(cutShort)
+	}
+	for _, g := range r.graphs {
+		g.Problems = r.problems
+	}
+	return r.graphs, nil
+}
+
+func (r *reader) count(depth int) error {
+	if r.nodes++; r.nodes > MaxNodes || depth > MaxDepth {
+		return errTooLarge
+	}
+	return nil
+}
+
+func (r *reader) textLine(line string) error {
+	label := strings.TrimLeft(line, " |+-\\│├└─\u00a0")
+	branch := line[:len(line)-len(label)]
+	if root := parseLabel(label, true); root != nil && branch == "" {
+		r.closeText(0)
+		r.graphs, r.open, r.last = append(r.graphs, &Graph{Root: root}), []*Node{root}, []bool{true}
+		return r.count(0)
+	}
+	const indent = 3
+	depth := utf8.RuneCountInString(branch) / indent
+	n := parseLabel(label, false)
+	drawn := strings.ContainsAny(branch, "+\\├└")
+	switch {
+	case len(r.open) == 0 || depth == 0:
+		return nil
+	case n == nil || depth > len(r.open):
+		if drawn {
+			r.problem("a line of the tree could not be read: " + cmp.Or(label[:min(len(label), 120)], branch))
+		}
+		return nil
+	case !drawn && len(r.open) > 1 && !r.blank:
+		return nil // Another goal's indented list, such as dependency:list prints.
+	}
+	r.closeText(depth + 1)
+	r.open[depth-1].Add(n)
+	r.open, r.last = append(r.open[:depth], n), append(r.last[:depth], !strings.ContainsAny(branch, "+├"))
+	r.blank = !drawn
+	return r.count(depth)
+}
+
+// closeText ends the branches from a depth on. One that was drawn with a sibling to come has lost it.
+func (r *reader) closeText(depth int) {
+	if depth < len(r.last) && slices.Contains(r.last[depth:], false) {
+		r.problem(cutShort)
+	}
+}
