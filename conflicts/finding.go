@@ -1,0 +1,111 @@
+// Package conflicts holds what a check reports. Its JSON form is a public interface.
+package conflicts
+
+// Severity is what a finding promises.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"   // the job or cluster throws on a path that it takes
+	Warning Severity = "warning" // it runs today, but the hazard is real
+	Note    Severity = "note"    // inventory
+)
+
+// Rank orders severities: the worse, the higher. An unknown one ranks 0.
+func (s Severity) Rank() int {
+	switch s {
+	case Error:
+		return 3
+	case Warning:
+		return 2
+	case Note:
+		return 1
+	}
+	return 0
+}
+
+// Finding is one root cause. Fields that do not apply are empty.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	// Throws is the class name of the exception that the user would see, and Detail its message.
+	Throws string `json:"throws,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// Process is the JVM that throws it.
+	Process string `json:"process,omitempty"`
+	// Symbol is the class, member, identifier, scheme or option at stake.
+	Symbol  string  `json:"symbol,omitempty"`
+	Culprit Culprit `json:"culprit,omitzero"`
+	// Loaded is the copy that wins, and Hidden are those that lose to it.
+	Loaded *Copy  `json:"loaded,omitempty"`
+	Hidden []Copy `json:"hidden,omitempty"`
+	// CallPath leads from an entry point to the failing method.
+	CallPath []string `json:"callPath,omitempty"`
+	// DependencyPath leads from a direct dependency to the culprit, as group:artifact:version; the last has " (scope)".
+	DependencyPath []string  `json:"dependencyPath,omitempty"`
+	Location       *Location `json:"location,omitempty"`
+	// Related lists a few more symbols with the same cause, and More counts all of those.
+	Related []string `json:"related,omitempty"`
+	More    int      `json:"more,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	// Nodes names the installations that have the finding, when several were audited.
+	Nodes []string `json:"nodes,omitempty"`
+	Fixes []Fix    `json:"fixes"`
+}
+
+// Culprit is what is at fault, as far as it is known.
+type Culprit struct {
+	Archive  string `json:"archive,omitempty"`
+	Artifact string `json:"artifact,omitempty"` // group:artifact:version
+	Package  string `json:"package,omitempty"`
+}
+
+// Copy is one copy of a class, a provider or a file system.
+type Copy struct {
+	Name     string `json:"name,omitempty"`
+	Archive  string `json:"archive"`
+	Artifact string `json:"artifact,omitempty"`
+	Why      string `json:"why,omitempty"` // why it wins, or how it differs
+}
+
+// Location is a line of a POM, script, log or configuration file.
+type Location struct {
+	File string `json:"file"`
+	Line int    `json:"line,omitempty"`
+}
+
+// FixKind is a kind of cure.
+type FixKind string
+
+// The kinds of fix: first those in the build, then those elsewhere.
+const (
+	Provided          FixKind = "provided"
+	Bundle            FixKind = "bundle"
+	Exclude           FixKind = "exclude"
+	Relocate          FixKind = "relocate"
+	Version           FixKind = "version"
+	AddDependency     FixKind = "add-dependency"
+	ReplaceDependency FixKind = "replace-dependency"
+	Packaging         FixKind = "packaging"
+	CompilerRelease   FixKind = "compiler-release"
+	ClusterAdd        FixKind = "cluster-add"
+	ClusterRemove     FixKind = "cluster-remove"
+	ClusterMove       FixKind = "cluster-move"
+	ClusterReplace    FixKind = "cluster-replace"
+	Configure         FixKind = "configure"
+)
+
+// Fix is one way to cure a finding.
+type Fix struct {
+	Kind    FixKind `json:"kind"`
+	Summary string  `json:"summary"`
+	// Verified is set when the analysis of the changed scenario lacks the finding and has no new error.
+	Verified bool `json:"verified"`
+	// Automatic is set when `flinkvet fix --write` can make the change.
+	Automatic bool     `json:"automatic,omitempty"`
+	XML       string   `json:"xml,omitempty"`      // ready to paste into the POM
+	Gradle    string   `json:"gradle,omitempty"`   // in place of XML beside a Gradle build
+	Commands  []string `json:"commands,omitempty"` // POSIX shell, already quoted
+	Caveats   []string `json:"caveats,omitempty"`
+}

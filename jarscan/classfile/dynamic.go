@@ -1,0 +1,97 @@
+package classfile
+
+import "errors"
+
+// invokeDynamic reads a call site: a lambda, a string concatenation, or any other bootstrap method's constants.
+func (r *reader) invokeDynamic(index int) {
+	_, at := r.constant(index)
+	name, desc := r.nameAndType(r.u2(at + 2))
+	bootstrap := r.bootstrapMethod(r.u2(at))
+	if r.err != nil {
+		return
+	}
+	_, handle := r.constant(r.u2(bootstrap))
+	factory := r.symbols[r.symbol(r.u2(handle+1))]
+	count, argument := r.u2(bootstrap+2), func(i int) int { return r.u2(bootstrap + 4 + 2*i) }
+	_, result := r.popArguments(Symbol{Class: factory.Class, Desc: desc})
+	r.useTypes(desc)
+
+	switch {
+	case factory.Class == "java/lang/invoke/LambdaMetafactory" && count >= 3:
+		const flagSerializable = 1
+		var marks Marks
+		if count > 3 {
+			if _, flags := r.constant(argument(3)); r.u4(flags)&flagSerializable != 0 {
+				marks = Serializable
+			}
+		}
+		r.resolveConstant(argument(0))
+		r.resolveConstant(argument(2))
+		r.emit(Lambda, marks, r.add(Symbol{Class: typeName(result), Name: name, Desc: r.text(argument(0))}), 0)
+		r.useHandle(argument(1))
+	case factory.Name == "makeConcatWithConstants" && count > 0:
+		r.emit(String, 0, r.symbol(argument(0)), 0)
+	default:
+		r.useHandle(r.u2(bootstrap))
+		for i := 0; i < count && r.err == nil; i++ {
+			r.resolveConstant(argument(i))
+		}
+	}
+	r.pushResult(result, 0)
+}
+
+// bootstrapMethod returns the offset of an entry of the BootstrapMethods attribute.
+func (r *reader) bootstrapMethod(index int) int {
+	if len(r.indies) == 0 && r.bootstraps != 0 {
+		for at, count := r.bootstraps+2, r.u2(r.bootstraps); count > 0 && r.err == nil; count-- {
+			r.indies = append(r.indies, at)
+			at += 4 + 2*r.u2(at+2)
+		}
+	}
+	if index >= len(r.indies) {
+		r.fail(errors.New("missing bootstrap method"))
+		return 0
+	}
+	return r.indies[index]
+}
+
+// resolveConstant records what resolving a class, method type or method handle constant loads (JVMS 5.4.3.5).
+func (r *reader) resolveConstant(index int) {
+	switch tag, _ := r.constant(index); tag {
+	case tagClass:
+		r.emit(UseClass, 0, r.symbol(index), 0)
+	case tagMethodType:
+		r.useTypes(r.text(index))
+	case tagMethodHandle:
+		r.useHandle(index)
+	}
+}
+
+func (r *reader) useTypes(desc string) {
+	for class := range Classes(desc) {
+		if !isCore(class) && class != r.class.Name {
+			r.emit(UseClass, 0, r.add(Symbol{Class: class}), 0)
+		}
+	}
+}
+
+func (r *reader) useHandle(index int) {
+	const newInvokeSpecial = 8
+	ops := [...]Op{1: GetField, GetStatic, PutField, PutStatic, InvokeVirtual, InvokeStatic, InvokeSpecial, InvokeSpecial, InvokeInterface}
+	tag, at := r.constant(index)
+	kind := r.u1(at)
+	if tag != tagMethodHandle || kind == 0 || kind >= len(ops) {
+		r.fail(errors.New("invalid method handle"))
+		return
+	}
+	marks := Handle
+	if tag, _ := r.constant(r.u2(at + 1)); tag == tagInterfaceMethod {
+		marks |= OnInterface
+	}
+	symbol := r.symbol(r.u2(at + 1))
+	r.emit(ops[kind], marks, symbol, 0)
+	if kind == newInvokeSpecial {
+		r.emit(New, 0, symbol, 0)
+	}
+	r.useTypes(r.symbols[symbol].Desc)
+}

@@ -1,0 +1,104 @@
+package jarscan
+
+import (
+	"fmt"
+	"math/bits"
+	"sync"
+
+	"flinkvet/jarscan/classfile"
+)
+
+// Index is the listing half of a Source, for implementations to embed.
+type Index struct {
+	entries []Entry
+	table   []uint32 // open addressing; 1 + an index into entries
+}
+
+// NewIndex takes over entries. Of two with one name the later stays, as in the JVM.
+func NewIndex(entries []Entry) Index {
+	index := Index{entries: entries[:0], table: newTable(len(entries))}
+	for _, entry := range entries {
+		if entry.hash == 0 {
+			entry.hash = KeyOf(entry.Name).hash
+		}
+		if cell := index.cell(entry.Key()); *cell != 0 {
+			index.entries[*cell-1] = entry
+		} else {
+			index.entries = append(index.entries, entry)
+			*cell = uint32(len(index.entries))
+		}
+	}
+	return index
+}
+
+// newTable returns a hash table that count entries fill at most to two thirds.
+func newTable(count int) []uint32 { return make([]uint32, 1<<bits.Len(uint(count+count/2))) }
+
+func (x *Index) cell(key Key) *uint32 {
+	mask := uint32(len(x.table) - 1)
+	for at := key.hash & mask; ; at = (at + 1) & mask {
+		cell := &x.table[at]
+		if *cell == 0 || x.entries[*cell-1].hash == key.hash && x.entries[*cell-1].Name == key.Name {
+			return cell
+		}
+	}
+}
+
+// Entries implements Source.
+func (x *Index) Entries() []Entry { return x.entries }
+
+// Find implements Source.
+func (x *Index) Find(key Key) (Entry, bool) {
+	if cell := *x.cell(key); cell != 0 {
+		return x.entries[cell-1], true
+	}
+	return Entry{}, false
+}
+
+// ClassCache makes a Source parse each class once. Its zero value is ready.
+type ClassCache struct {
+	mutex   sync.Mutex
+	classes map[uint32]*cachedClass
+}
+
+type cachedClass struct {
+	once  sync.Once
+	class *classfile.Class
+	err   error
+}
+
+// Get returns the class in entry's slot, calling load the first time.
+func (c *ClassCache) Get(entry Entry, load func() (*classfile.Class, error)) (*classfile.Class, error) {
+	c.mutex.Lock()
+	cached := c.classes[entry.Slot]
+	if cached == nil {
+		if c.classes == nil {
+			c.classes = map[uint32]*cachedClass{}
+		}
+		cached = &cachedClass{}
+		c.classes[entry.Slot] = cached
+	}
+	c.mutex.Unlock()
+	cached.once.Do(func() { cached.class, cached.err = load() })
+	return cached.class, cached.err
+}
+
+func (c *ClassCache) parse(source Source, entry Entry) (*classfile.Class, error) {
+	return c.Get(entry, func() (*classfile.Class, error) { return ParseClass(source, entry) })
+}
+
+// ParseClass reads a class afresh, for a caller that visits each class once and does not want them kept.
+func ParseClass(source Source, entry Entry) (*classfile.Class, error) {
+	if entry.Size > MaxClassSize {
+		return nil, fmt.Errorf("%s: larger than the limit of %d MiB for a class", entry.Name, MaxClassSize>>20)
+	}
+	data, err := source.Read(entry)
+	if err != nil {
+		return nil, err
+	}
+	class, err := classfile.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", entry.Name, err)
+	}
+	return class, nil
+}

@@ -1,0 +1,139 @@
+package jarscan
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"flinkvet/internal/textfile"
+)
+
+// JDK is the Java that a cluster runs on. A modular JDK lists each module's descriptor as MODULE/module-info.class.
+type JDK struct {
+	Release int    // 0 if unknown
+	Classes Source // nil if only the release is known
+	// APIOnly is set when Classes holds the public API alone, so that a JDK-internal class that is absent may still exist.
+	APIOnly bool
+}
+
+// OpenJDK reads the JDK or JRE at home.
+func OpenJDK(home string) (JDK, error) {
+	jdk, err := openJDK(home)
+	if err != nil {
+		return JDK{}, fmt.Errorf("%s: %w", home, err)
+	}
+	return jdk, nil
+}
+
+func openJDK(home string) (JDK, error) {
+	if _, err := os.Stat(home); err != nil {
+		return JDK{}, textfile.Cause(err)
+	}
+	for _, lib := range []string{"lib", "jre/lib", "lib/jvm/lib", "Contents/Home/lib", "Contents/Home/jre/lib"} {
+		lib = filepath.Join(home, filepath.FromSlash(lib))
+		var classes Source
+		var err error
+		if isFile(filepath.Join(lib, "modules")) {
+			classes, err = openImage(filepath.Join(lib, "modules"))
+		} else if isFile(filepath.Join(lib, "rt.jar")) {
+			classes, err = openRuntimeJars(lib)
+		} else {
+			continue
+		}
+		if err != nil {
+			return JDK{}, err
+		}
+		release, err := releaseOf(classes)
+		return JDK{Release: release, Classes: classes}, err
+	}
+	return JDK{}, errors.New("not a JDK: it has neither lib/modules nor rt.jar")
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// releaseOf asks a class, since a JDK compiles its own classes for its own release.
+func releaseOf(classes Source) (int, error) {
+	entry, ok := classes.Find(ClassKey("java/lang/Object"))
+	if !ok {
+		return 0, errors.New("not a JDK: it lacks java.lang.Object")
+	}
+	class, err := classes.Class(entry)
+	if err != nil {
+		return 0, err
+	}
+	return class.Release(), nil
+}
+
+// openRuntimeJars joins Java 8's boot class path and extensions.
+func openRuntimeJars(lib string) (Source, error) {
+	var paths []string
+	extensions, _ := os.ReadDir(filepath.Join(lib, "ext"))
+	for _, file := range extensions {
+		// Locale data is thousands of resource bundles that no code names.
+		if name := file.Name(); strings.HasSuffix(name, ".jar") && name != "cldrdata.jar" && name != "localedata.jar" {
+			paths = append(paths, filepath.Join(lib, "ext", name))
+		}
+	}
+	for _, name := range []string{"jfr.jar", "charsets.jar", "jce.jar", "jsse.jar", "rt.jar"} {
+		paths = append(paths, filepath.Join(lib, name))
+	}
+	var picks []Pick
+	for _, path := range paths {
+		if !isFile(path) {
+			continue
+		}
+		source, err := Open(path)
+		if err != nil {
+			return nil, err
+		}
+		picks = appendClasses(picks, source, func(name string) string { return name })
+	}
+	return Assemble(picks), nil
+}
+
+// appendClasses picks the entries to which rename gives a class file's name.
+func appendClasses(picks []Pick, source Source, rename func(string) string) []Pick {
+	picks = append(make([]Pick, 0, len(picks)+len(source.Entries())), picks...)
+	for _, entry := range source.Entries() {
+		if name := rename(entry.Name); strings.HasSuffix(name, ".class") {
+			picks = append(picks, Pick{name, source, entry})
+		}
+	}
+	return picks
+}
+
+// OpenRelease returns what the JDK at home knows of a release: its own classes if it is that release, or else
+// the API that it keeps for `javac --release`. Classes is nil if it has neither.
+func OpenRelease(home string, release int) JDK {
+	if jdk, err := OpenJDK(home); err == nil && jdk.Release == release {
+		return jdk
+	}
+	signatures, err := Open(filepath.Join(home, "lib", "ct.sym"))
+	if err != nil {
+		return JDK{Release: release}
+	}
+	letter := strings.ToUpper(strconv.FormatInt(int64(release), 36))
+	picks := appendClasses(nil, signatures, func(name string) string {
+		releases, path, _ := strings.Cut(name, "/")
+		path, isClass := strings.CutSuffix(path, ".sig")
+		if !isClass || len(letter) != 1 || !strings.Contains(releases, letter) || strings.Contains(releases, "-") {
+			return ""
+		}
+		// From JDK 12 a folder for the module comes first; module names have dots, and packages none.
+		if module, rest, _ := strings.Cut(path, "/"); strings.Contains(module, ".") {
+			path = rest
+		}
+		return path + ".class"
+	})
+	classes := Assemble(picks)
+	if _, ok := classes.Find(ClassKey("java/lang/Object")); !ok {
+		return JDK{Release: release}
+	}
+	return JDK{Release: release, Classes: classes, APIOnly: true}
+}

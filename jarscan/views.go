@@ -1,0 +1,134 @@
+package jarscan
+
+import (
+	"hash/crc32"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"flinkvet/jarscan/classfile"
+)
+
+// Pick takes an entry of a source into a view, under a name that may differ from its own.
+type Pick struct {
+	Name   string
+	Source Source
+	Entry  Entry
+}
+
+// view is a source put together from the entries of others.
+type view struct {
+	Index
+	picks []Pick
+}
+
+// Assemble returns the source that holds the picks. Of two with one name the later stays.
+func Assemble(picks []Pick) Source {
+	entries := make([]Entry, len(picks))
+	for i, pick := range picks {
+		entries[i] = pick.Entry
+		if entries[i].Slot = uint32(i); pick.Name != pick.Entry.Name {
+			entries[i].Name, entries[i].hash = pick.Name, 0
+		}
+	}
+	return &view{Index: NewIndex(entries), picks: picks}
+}
+
+// Origin returns the pick behind an entry of a source that Assemble or Filter made.
+func Origin(source Source, entry Entry) (Pick, bool) {
+	if v, ok := source.(*view); ok {
+		return v.picks[entry.Slot], true
+	}
+	return Pick{}, false
+}
+
+func (v *view) Read(entry Entry) ([]byte, error) {
+	pick := v.picks[entry.Slot]
+	return pick.Source.Read(pick.Entry)
+}
+
+func (v *view) Class(entry Entry) (*classfile.Class, error) {
+	pick := v.picks[entry.Slot]
+	return pick.Source.Class(pick.Entry)
+}
+
+func (v *view) Nested(entry Entry) (Source, error) {
+	pick := v.picks[entry.Slot]
+	return OpenNested(pick.Source, pick.Entry)
+}
+
+// Filter returns a view of the entries that keep accepts.
+func Filter(source Source, keep func(Entry) bool) Source {
+	var picks []Pick
+	for _, entry := range source.Entries() {
+		if keep(entry) {
+			picks = append(picks, Pick{entry.Name, source, entry})
+		}
+	}
+	return Assemble(picks)
+}
+
+// memory is a source whose files are held whole.
+type memory struct {
+	Index
+	files map[string][]byte
+	cache ClassCache
+}
+
+// FromFiles returns a source that holds the given files.
+func FromFiles(files map[string][]byte) Source {
+	var entries []Entry
+	for slot, name := range slices.Sorted(maps.Keys(files)) {
+		entries = append(entries, Entry{Name: name, CRC: crc32.ChecksumIEEE(files[name]), Size: uint32(len(files[name])), Slot: uint32(slot)})
+	}
+	return &memory{Index: NewIndex(entries), files: files}
+}
+
+func (m *memory) Read(entry Entry) ([]byte, error)            { return m.files[m.entries[entry.Slot].Name], nil }
+func (m *memory) Class(entry Entry) (*classfile.Class, error) { return m.cache.parse(m, entry) }
+
+// versioned is a multi-release JAR as one Java release sees it.
+type versioned struct {
+	Source
+	overrides Index // Slot is still the underlying entry's
+}
+
+// ForJava returns the source with its multi-release entries in place, as the given Java release finds them
+// (JEP 238). Entries still lists the source as it is stored.
+func ForJava(source Source, release int) Source {
+	const folder, firstRelease = "META-INF/versions/", 9
+	if release < firstRelease {
+		return source
+	}
+	byRelease := map[int][]Entry{}
+	for _, entry := range source.Entries() {
+		if rest, ok := strings.CutPrefix(entry.Name, folder); ok {
+			number, name, _ := strings.Cut(rest, "/")
+			if n, err := strconv.Atoi(number); err == nil && n >= firstRelease-1 && n <= release && !strings.HasPrefix(name, "META-INF/") {
+				entry.Name, entry.hash = name, 0
+				byRelease[n] = append(byRelease[n], entry)
+			}
+		}
+	}
+	if len(byRelease) == 0 {
+		return source
+	}
+	if manifest, _ := ReadManifest(source); !strings.EqualFold(manifest.Get("Multi-Release"), "true") {
+		return source
+	}
+	var overrides []Entry
+	for _, n := range slices.Sorted(maps.Keys(byRelease)) {
+		overrides = append(overrides, byRelease[n]...)
+	}
+	return &versioned{Source: source, overrides: NewIndex(overrides)}
+}
+
+func (v *versioned) Find(key Key) (Entry, bool) {
+	if entry, ok := v.overrides.Find(key); ok {
+		return entry, true
+	}
+	return v.Source.Find(key)
+}
+
+func (v *versioned) Nested(entry Entry) (Source, error) { return OpenNested(v.Source, entry) }
