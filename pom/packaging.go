@@ -30,9 +30,11 @@ const (
 
 // Packaging is what `mvn package` makes of a module.
 type Packaging struct {
+	At        *Element // The <plugin> that decides the kind, or nil.
 	Kind      Kind
-	At        *Element // The <plugin> that decides the kind; nil for a thin JAR.
-	Shades    []*Shade // In the order in which they run.
+	Plugin    *Plugin    // That plugin. For a thin JAR it is the jar plugin.
+	Execution *Execution // Its execution that writes Jars[0].
+	Shades    []*Shade   // In the order in which they run.
 	MainClass string
 	Jars      []string // Absolute paths, the likeliest job JAR first. None for packaging "pom".
 	Artifact  string   // The JAR that a sibling module gets.
@@ -59,9 +61,10 @@ func (m *Model) Packaging() *Packaging {
 	if m.Type == "pom" {
 		return p
 	}
-	jar := m.boundPlugin(JarPlugin).configOf("default-jar")
-	p.Artifact = m.output(jar, jar.Value("classifier"))
-	p.add(Thin, nil, p.Artifact, manifestMain(jar))
+	jarPlugin := m.boundPlugin(JarPlugin)
+	jar := jarPlugin.bound("default-jar")
+	p.Artifact = m.output(jar.Config, jar.Config.Value("classifier"))
+	p.add(Thin, jarPlugin, jar, p.Artifact, manifestMain(jar.Config))
 	if assembly := m.Plugin(AssemblyPlugin); assembly != nil {
 		m.addAssemblies(p, assembly)
 	}
@@ -69,12 +72,12 @@ func (m *Model) Packaging() *Packaging {
 	for _, execution := range shade.running("shade") {
 		s := m.shade(execution, p.Artifact)
 		p.Shades = append(p.Shades, s)
-		p.add(Shaded, shade.At, s.Jar, s.MainClass)
+		p.add(Shaded, shade, execution, s.Jar, s.MainClass)
 	}
 	boot := m.Plugin(SpringBootPlugin)
 	for _, execution := range boot.running("repackage") {
 		if c := execution.Config; !isTrue(m.Expand("${spring-boot.repackage.skip}")) {
-			p.add(SpringBoot, boot.At, m.output(c, c.Value("classifier")), c.Value("mainClass"))
+			p.add(SpringBoot, boot, execution, m.output(c, c.Value("classifier")), c.Value("mainClass"))
 		}
 	}
 	if strings.Contains(p.MainClass, "${") {
@@ -83,8 +86,9 @@ func (m *Model) Packaging() *Packaging {
 	return p
 }
 
-func (p *Packaging) add(kind Kind, at *Element, jar, mainClass string) {
-	p.Kind, p.At, p.MainClass = kind, at, cmp.Or(mainClass, p.MainClass)
+func (p *Packaging) add(kind Kind, plugin *Plugin, execution *Execution, jar, mainClass string) {
+	p.Kind, p.Plugin, p.Execution, p.MainClass = kind, plugin, execution, cmp.Or(mainClass, p.MainClass)
+	p.At = plugin.At
 	p.Jars = append([]string{jar}, slices.DeleteFunc(p.Jars, func(other string) bool { return other == jar })...)
 }
 
@@ -106,7 +110,7 @@ func (m *Model) addAssemblies(p *Packaging, plugin *Plugin) {
 			if c.Value("appendAssemblyId") == "false" {
 				id = ""
 			}
-			p.add(Assembly, plugin.At, m.output(c, id), manifestMain(c))
+			p.add(Assembly, plugin, execution, m.output(c, id), manifestMain(c))
 		}
 	}
 }
@@ -154,7 +158,7 @@ func values(c *Config, more ...string) []string {
 // that sets it, in the plugin's configuration or among the properties. It returns 0 when that is not set.
 func (m *Model) CompilerSetting(name string) (int, *Element) {
 	value, at, _ := m.lookup("maven.compiler." + name)
-	if c := m.boundPlugin(CompilerPlugin).configOf("default-compile").Child(name); c != nil {
+	if c := m.boundPlugin(CompilerPlugin).bound("default-compile").Config.Child(name); c != nil {
 		value, at = c.Text, c.At
 	}
 	release, err := strconv.Atoi(strings.TrimPrefix(m.Expand(value), "1."))

@@ -51,6 +51,8 @@ func (c *Config) Element() *Element {
 
 // Plugin is a build plugin, merged over profiles, parents and <pluginManagement>.
 type Plugin struct {
+	Group      string // Empty for the default, org.apache.maven.plugins.
+	Artifact   string
 	Version    string
 	Config     *Config
 	Executions []*Execution
@@ -75,10 +77,11 @@ func (m *Model) Plugin(artifact string) *Plugin {
 
 // boundPlugin is Plugin for one that runs undeclared, as the compiler does. It is never nil.
 func (m *Model) boundPlugin(artifact string) *Plugin {
-	plugin := &Plugin{}
+	plugin := &Plugin{Artifact: artifact}
 	declarations := append(m.pluginDeclarations(artifact, "build", "plugins"), m.pluginDeclarations(artifact, "build", "pluginManagement", "plugins")...)
 	for _, e := range slices.Backward(declarations) {
 		plugin.At, plugin.Version = e, cmp.Or(m.Expand(e.Value("version")), plugin.Version)
+		plugin.Group = cmp.Or(m.Expand(e.Value("groupId")), plugin.Group)
 		if m.inherits(e, e) {
 			plugin.Config = mergeConfig(m.config(e.Child("configuration")), plugin.Config)
 		}
@@ -135,12 +138,9 @@ func (p *Plugin) execution(id string) *Execution {
 	return nil
 }
 
-// configOf returns the configuration of an execution that the lifecycle adds, such as "default-jar".
-func (p *Plugin) configOf(id string) *Config {
-	if execution := p.execution(id); execution != nil {
-		return execution.Config
-	}
-	return p.Config
+// bound returns an execution that the lifecycle adds, such as "default-jar", whether or not it is declared.
+func (p *Plugin) bound(id string) *Execution {
+	return cmp.Or(p.execution(id), &Execution{ID: id, Config: p.Config})
 }
 
 // running returns the executions that run one of the goals in a build.

@@ -1,6 +1,7 @@
 package pom
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -105,14 +106,16 @@ func (l *Loader) Modules() ([]*Model, error) {
 // Root returns the folder of the topmost POM that aggregates the opened one.
 func (l *Loader) Root() string { return filepath.Dir(l.reactor().root) }
 
-// Owns reports whether a file is the project's own: a module of its reactor, or a POM under its root but not in the repository.
+// Owns reports whether a file is the project's own: a module of its reactor, or a POM in
+// the same folder tree or Git checkout. One in the local repository never is.
 func (l *Loader) Owns(file *File) bool {
 	for _, path := range l.reactor().modules {
 		if path == file.Path {
 			return true
 		}
 	}
-	return file.Root.Name == "project" && within(l.Root(), file.Path) && !within(l.settings.Repository, file.Path)
+	checkout := cmp.Or(findUpward(l.Root(), ".git"), l.Root())
+	return file.Root.Name == "project" && within(checkout, file.Path) && !within(l.settings.Repository, file.Path)
 }
 
 func within(dir, path string) bool {
@@ -158,4 +161,15 @@ func (l *Loader) Sibling(c Coordinates) *Model {
 	}
 	model, _ := l.load(path, nil) // Resolution reports a module that cannot be loaded.
 	return model
+}
+
+// Files returns the POMs of the whole reactor, in no order.
+func (l *Loader) Files() []*File {
+	var files []*File
+	for _, path := range l.reactor().modules {
+		if file, err := l.read(path); err == nil {
+			files = append(files, file)
+		}
+	}
+	return files
 }

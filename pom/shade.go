@@ -58,7 +58,7 @@ func (m *Model) shade(execution *Execution, artifact string) *Shade {
 	for _, t := range c.Child("transformers").List() {
 		s.Transformers = append(s.Transformers, Transformer{t.Implementation, values(t.Child("resources"), t.Value("resource")), t.At})
 		if t.Implementation == ManifestTransformer {
-			s.MainClass = cmp.Or(t.Child("manifestEntries").Value("Main-Class"), t.Value("mainClass"), s.MainClass)
+			s.MainClass = cmp.Or(t.Child("manifestEntries").Value("Main-Class"), t.Value("mainClass"))
 		}
 	}
 	return s

@@ -1,0 +1,88 @@
+package edit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"flinkvet/pom"
+)
+
+// SetVersion moves an artifact to Artifact.Version: a direct one where its version is written, a transitive one
+// in dependencyManagement. A property is changed only if the edits name every artifact that uses it.
+type SetVersion struct {
+	Artifact pom.Coordinates
+	Family   bool // Artifacts of the same or a nested group may move too, if they share the property.
+}
+
+func (e SetVersion) apply(ed *editor) {
+	c := e.Artifact
+	direct := ed.direct(c)
+	d := cmp.Or(direct, ed.model.Managed(c))
+	switch {
+	case c.Version == "":
+		ed.fail("no version is given for %s", c.Name())
+	case d != nil && d.Version == c.Version:
+	case d != nil && ed.owns(d.VersionAt):
+		ed.setThroughProperty(d.VersionAt, c.Version, func(user pom.Coordinates) bool {
+			return user.Name() == d.Name() || e.names(user) || slices.ContainsFunc(ed.edits, func(other Edit) bool {
+				versioned, ok := other.(SetVersion)
+				return ok && versioned.Artifact.Version == c.Version && versioned.names(user)
+			})
+		})
+	case direct != nil:
+		ed.set(ed.editable(d).At, c.Version, "version")
+	case d != nil && ed.owns(d.At):
+		ed.set(d.At, c.Version, "version")
+	default:
+		d = cmp.Or(d, &pom.Dependency{}) // A new entry replaces the whole of an inherited one.
+		entry := dependencyNode(c, ed.versionText(c), d.Scope, exclusionsNode(d.Exclusions))
+		ed.add(ed.model.File.Root, entry, "dependencyManagement", "dependencies")
+	}
+}
+
+func (e SetVersion) names(c pom.Coordinates) bool {
+	return c.Name() == e.Artifact.Name() || e.Family && strings.HasPrefix(c.Group+".", e.Artifact.Group+".")
+}
+
+// versionText returns how the project would write a version: not at all if it is managed, or as the property that its group uses.
+func (ed *editor) versionText(c pom.Coordinates) string {
+	if managed := ed.model.Managed(c); managed != nil && managed.Version == c.Version {
+		return ""
+	}
+	for _, d := range ed.model.Dependencies {
+		text := d.VersionAt.Value()
+		if _, property := d.VersionAt.Property(); property && d.Group == c.Group && ed.model.Expand(text) == c.Version {
+			return text
+		}
+	}
+	return c.Version
+}
+
+// setThroughProperty sets a dependency's <version> or <scope>. It changes the property
+// behind it if every use of that may move, and otherwise writes the value in place.
+func (ed *editor) setThroughProperty(e *pom.Element, value string, mayMove func(pom.Coordinates) bool) {
+	model := ed.model
+	if !slices.Contains(model.Lineage, e.File) { // An imported BOM has properties of its own.
+		if model, ed.err = ed.Resolver.Load(e.File.Path); ed.err != nil {
+			return
+		}
+	}
+	property := model.Definition(e)
+	var blocked func(user *pom.Element) bool
+	blocked = func(user *pom.Element) bool {
+		if len(user.Children) > 0 {
+			return user.Name != "properties" && slices.ContainsFunc(user.Children, blocked)
+		}
+		return model.Uses(user, property) && (user.Parent.Name != "dependency" || user.Name != e.Name || model.Definition(user) != property ||
+			!mayMove(pom.Coordinates{Group: model.Expand(user.Parent.Value("groupId")), Artifact: model.Expand(user.Parent.Value("artifactId"))}))
+	}
+	files := model.Lineage
+	if ed.owns(property) && !ed.inModule(property) {
+		files = slices.Concat(files, ed.Resolver.Files())
+	}
+	if property != e && ed.owns(property) && !slices.ContainsFunc(files, func(f *pom.File) bool { return blocked(f.Root) }) {
+		e = property
+	}
+	ed.setText(e, value)
+}
