@@ -1,0 +1,127 @@
+package logs
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// dockerChunk is the length at which Docker's json-file driver splits a line.
+const dockerChunk = 16 << 10
+
+// json reads a line that may be a JSON record. Decoding is slow, so a record that holds nothing of
+// interest is only kept, in case it is the context of a trace in the next one.
+func (s *stream) json(line []byte) bool {
+	if !hasPrefix(line, `{"`) && !hasPrefix(line, `{ "`) || !hasSuffix(line, "}") && !hasSuffix(line, "},") {
+		return false
+	}
+	if !s.open() && len(s.partial) == 0 && len(line) < dockerChunk && !mayMatter(line) {
+		s.skipped = append(s.skipped[:0], line...)
+		return true
+	}
+	if len(s.skipped) > 0 {
+		skipped := s.skipped
+		s.skipped = nil
+		s.decode(skipped)
+	}
+	return s.decode(line)
+}
+
+func mayMatter(line []byte) bool {
+	if contains(line, "Exception") || contains(line, "Error") || contains(line, `\tat `) || contains(line, `\u0009at `) || contains(line, `"thrown"`) {
+		return true
+	}
+	return sieve().find(line) != 0
+}
+
+type object map[string]any
+
+// text returns the first of these fields that is a string, whether a dotted name is one key or nested.
+func (o object) text(names ...string) string {
+	for _, name := range names {
+		if text, ok := o[name].(string); ok {
+			return text
+		}
+		if outer, inner, ok := strings.Cut(name, "."); ok {
+			if text := o.child(outer).text(inner); text != "" {
+				return text
+			}
+		}
+	}
+	return ""
+}
+
+func (o object) child(name string) object {
+	child, _ := o[name].(map[string]any)
+	return child
+}
+
+// decode turns a record back into the lines that a plain layout would have written.
+func (s *stream) decode(line []byte) bool {
+	var record object
+	if json.Unmarshal(bytes.TrimSuffix(line, []byte{','}), &record) != nil {
+		return false
+	}
+	level := strings.ToUpper(record.text("level", "log.level", "severity", "loglevel"))
+	message := record.text("message", "msg", "log", "short_message", "textPayload", "MESSAGE")
+	if level == "" && message != "" && record.text("stream", "log") != "" {
+		// A container runtime's wrapper around one line, which may be JSON again.
+		s.add(s.withoutColour([]byte(strings.TrimRight(message, "\r\n"))), len(message) == dockerChunk && !strings.HasSuffix(message, "\n"))
+		return true
+	}
+	var text strings.Builder
+	fmt.Fprintln(&text, level, message)
+	if thrown := record.child("thrown"); thrown != nil {
+		writeThrown(&text, thrown)
+	} else if traces := tracesIn(map[string]any(record), message); len(traces) > 0 {
+		text.WriteString(strings.Join(traces, "\n"))
+	} else if class := record.text("error.type", "exception.exception_class", "exception.class", "exception.type"); class != "" {
+		fmt.Fprintf(&text, "%s: %s", class, record.text("error.message", "exception.exception_message", "exception.message"))
+	} else {
+		text.WriteString(record.text("stack_trace", "stackTrace", "exception", "error.stack_trace"))
+	}
+	s.lines(s.withoutColour([]byte(strings.TrimSpace(text.String()))))
+	return true
+}
+
+// tracesIn finds stack traces by their look, since every layout and Flink's REST API name the field differently.
+func tracesIn(value any, except string) (traces []string) {
+	switch value := value.(type) {
+	case string:
+		if value != except && strings.Contains(value, "\tat ") {
+			return []string{value}
+		}
+	case []any:
+		for _, item := range value {
+			traces = append(traces, tracesIn(item, except)...)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			traces = append(traces, tracesIn(value[key], except)...)
+		}
+	}
+	return traces
+}
+
+// writeThrown prints the exception object of log4j's JsonLayout.
+func writeThrown(text *strings.Builder, thrown object) {
+	if trace := thrown.text("extendedStackTrace"); trace != "" {
+		text.WriteString(trace)
+		return
+	}
+	for lead := ""; thrown != nil; thrown, lead = thrown.child("cause"), causedBy {
+		fmt.Fprintf(text, "%s%s: %s\n", lead, thrown.text("name"), thrown.text("message"))
+		frames, _ := thrown["extendedStackTrace"].([]any)
+		for _, item := range frames {
+			fields, _ := item.(map[string]any)
+			frame := object(fields)
+			line, _ := frame["line"].(float64)
+			fmt.Fprintf(text, "\tat %s.%s(%s:%d) [%s:%s]\n", frame.text("class"), frame.text("method"),
+				frame.text("file"), int(line), cmp.Or(frame.text("location"), "?"), frame.text("version"))
+		}
+	}
+}

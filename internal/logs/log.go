@@ -1,0 +1,109 @@
+// Package logs reads Flink's logs, in any wrapping and at any size, and returns the failures in them,
+// the likeliest root cause first.
+package logs
+
+// Log is what a log says.
+type Log struct {
+	// Failures are distinct, and the best root cause comes first.
+	Failures []*Failure
+	// Survived are the stack traces logged at INFO or below that stopped nothing and explain nothing.
+	Survived []*Failure
+	Facts
+	Lines int
+	// Omitted counts the traces left out because too many distinct ones of their rank came before.
+	Omitted int
+}
+
+// Severity is what the log says about a failure's consequence.
+type Severity int
+
+// The severities, in rising order.
+const (
+	Survived Severity = iota // Logged at INFO or below.
+	Warned                   // Logged at WARN, or where Flink is known to go on.
+	Reported                 // Logged at ERROR, or printed with no log record around it.
+	Fatal                    // It ended a task, a job or a process.
+)
+
+// Failure is one cause, however often and in whatever wrappers it was logged.
+type Failure struct {
+	Kind Kind
+	// Exception is the qualified name that a user would search for. It is empty for a start script's message.
+	Exception string
+	Message   string // That exception's, on several lines if it has them. Passwords are masked.
+	Subject
+	Severity Severity // The highest among the repeats.
+	Line     int      // Where it first appears, from 1.
+	Count    int
+	Chain    []Thrown // Outermost first.
+	Frames   []Frame  // The exception's own, or else its nearest wrapper's.
+	// Caller is the first frame that is neither the JDK's nor a class loader's. It is zero when there is none.
+	Caller Frame
+	// Reason is another failure of the log that brought this one about, such as a provider that could not load. It may be nil.
+	Reason *Failure
+}
+
+// Thrown is one exception of a chain.
+type Thrown struct {
+	Exception, Message string
+	Frames             []Frame // The innermost ones, when there are very many.
+}
+
+// Frame is one line of a stack trace.
+type Frame struct {
+	Class, Method string
+	Source        string // "Job.java:12".
+	Jar           string // The file name that log4j or logback appends, or "".
+}
+
+// Subject is what a message is about. Class names are dotted. What the message does not tell is empty.
+type Subject struct {
+	// Class is the class at fault: the missing one, a member's owner, the value of a cast, the type in two loaders.
+	Class      string
+	Member     string
+	Descriptor string // In the JVM's form, whichever way the message spells it.
+	// Other is the second class: the target of a cast, or the subclass, receiver or accessor that does not fit Class.
+	Other   string
+	Loaders []string // "app", "org.apache.flink.util.ChildFirstClassLoader"; in the message's order.
+
+	Service, Provider string // Also set when a linkage error broke a provider.
+
+	Identifier string // Of a factory or token provider; a command-line word; a library; a sink; a kind of memory.
+	Interface  string // That the factory must implement.
+	// Candidates are those listed: available identifiers, clashing factory classes, or the plugins for a scheme.
+	Candidates []string
+
+	Scheme string // "s3"; for a JDBC driver, "jdbc:mysql".
+	Folder string // A plugin's, or lib.
+	Jar    string
+
+	ClassVersion, MaxClassVersion int // Major versions: the class file's, and the highest that the JVM takes.
+	StreamUID, LocalUID           string
+
+	Module, Package string // What --add-opens or --add-exports must name.
+}
+
+// Facts is what the log tells about the cluster. The versions are those of the first process that is not a client, if there is one.
+type Facts struct {
+	Flink, Scala string
+	Java         int // The release: 8, 11, 17.
+	// Target is "session", "yarn-session", "yarn-per-job", "yarn-application", "kubernetes-session",
+	// "kubernetes-application", "standalone-application" or "".
+	Target    string
+	Processes []Process         // Those that differ.
+	Config    map[string]string // The class loading options that were logged.
+	Jars      []string          // File names seen in frames, sorted.
+	// Loaded maps a class to the paths from which -verbose:class saw it loaded. The JDK's classes are left out.
+	Loaded map[string][]string
+	// LoadedIsPartial says that there were too many classes to keep.
+	LoadedIsPartial bool
+}
+
+// Process is one start-up banner.
+type Process struct {
+	Name         string // "Command Line Client", "TaskManager", "YarnJobClusterEntrypoint".
+	Line         int
+	Flink, Scala string
+	Java         int
+	ClassPath    []string
+}

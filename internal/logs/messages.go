@@ -1,0 +1,150 @@
+package logs
+
+import (
+	"bytes"
+	"strings"
+)
+
+// messageRule knows a failure by its text, under any exception or none.
+type messageRule struct {
+	kind      Kind
+	exception string // The one that carries this text.
+	pattern   pattern
+}
+
+const (
+	validation        = "org.apache.flink.table.api.ValidationException"
+	tableException    = "org.apache.flink.table.api.TableException"
+	unsupportedScheme = "org.apache.flink.core.fs.UnsupportedFileSystemSchemeException"
+	programInvocation = "org.apache.flink.client.program.ProgramInvocationException"
+	cliArgs           = "org.apache.flink.client.cli.CliArgsException"
+	illegalState      = "java.lang.IllegalStateException"
+	illegalArgument   = "java.lang.IllegalArgumentException"
+	sdkClient         = "software.amazon.awssdk.core.exception.SdkClientException"
+	unsupported       = "java.lang.UnsupportedOperationException"
+	login             = "javax.security.auth.login.LoginException"
+	classNotFound     = "java.lang.ClassNotFoundException"
+)
+
+var messageRules = []messageRule{
+	{MissingFactory, validation, "Could not find any factory for identifier '{id}' that implements '{interface}'"},
+	{MissingFactory, validation, "Could not find any factories that implement '{interface}'"},
+	{MissingFactory, validation, "Could not find any format factory for identifier '{id}'"},
+	{MissingFactory, illegalState, "Could not find any jdbc {}factor"},
+	{MissingFactory, "org.apache.flink.table.api.NoMatchingTableFactoryException", "Could not find a suitable table factory for '{interface}'"},
+	{MissingFactory, "org.apache.flink.runtime.security.NoMatchSecurityFactoryException", "zero or more than one security factory found"},
+	{DuplicateFactory, validation, "Multiple factories for identifier '{id}' that implement '{interface}'"},
+	{DuplicateFactory, illegalState, "Multiple jdbc {}factories can handle"},
+	{DuplicateFactory, "org.apache.flink.table.api.AmbiguousTableFactoryException", "More than one suitable table factory for '{interface}'"},
+	{MissingPlanner, tableException, "Could not instantiate the executor. Make sure a planner module is on the classpath"},
+	{BrokenProvider, tableException, "Could not load service provider for"},
+	{BrokenProvider, tableException, "Unexpected error when trying to load service provider"},
+	{MissingExecutor, illegalState, "No ExecutorFactory found to execute the application"},
+	{MissingExecutor, illegalState, "No ClusterClientFactory found"},
+	{DuplicateExecutor, illegalState, "Multiple compatible client factories found"},
+	{MissingRPCSystem, "org.apache.flink.runtime.rpc.exceptions.RpcLoaderException", "Could not load RpcSystem"},
+
+	{MissingFileSystem, unsupportedScheme, "Could not find a file system implementation for scheme '{scheme}'"},
+	{MissingFileSystem, unsupportedScheme, "Cannot support file system for '{scheme}' via Hadoop"},
+	{MissingFileSystem, "org.apache.hadoop.fs.UnsupportedFileSystemException", `No FileSystem for scheme "{scheme}"`},
+	{MissingFileSystem, "java.io.IOException", "No FileSystem for scheme: {scheme}"},
+	{NoRecoverableWriter, unsupported, "Recoverable writers on Hadoop are only supported for HDFS"},
+	{NoRecoverableWriter, unsupported, "This {scheme} file system implementation does not support recoverable writers"},
+	{NoRecoverableWriter, unsupported, "This file system does not support recoverable writers"},
+	{EmptyPlugin, "java.io.IOException", "Cannot find any jar files for plugin in directory [{folder}]"},
+	{DuplicateTokenProvider, illegalState, "Delegation token {} with service name {id} has multiple implementations"},
+	{MissingReporter, "", "The reporter factory ({class}) could not be found"},
+	{DuplicateReporter, "", "Multiple implementations of the same {} for {class}. It is"},
+	{MissingDist, "", "Flink distribution jar not found in {folder}"},
+	{DuplicateDist, "", "Multiple flink-dist*.jar found in {folder}. Please"},
+
+	{EntryClass, programInvocation, "Neither a 'Main-Class', nor a 'program-class' entry was found"},
+	{EntryClass, programInvocation, "The program's entry point class '{class}' was not found"},
+	{EntryClass, programInvocation, "The class {class} has no main(String[]) method"},
+	{EntryClass, programInvocation, "The class {class} must be public"},
+	{EntryClass, programInvocation, "The class {class} declares a non-{} main method"},
+	{EntryClass, "org.apache.flink.util.FlinkException", "Could not find the provided job class ({class})"},
+	{DamagedJar, programInvocation, "Error while opening jar file '{jar}'"},
+	{DamagedJar, "", "Invalid or corrupt jarfile {jar}"},
+	{DamagedJar, "java.util.zip.ZipException", "zip END header not found"},
+	{DamagedJar, "java.util.zip.ZipException", "error in opening zip file"},
+	{DamagedJar, "java.util.zip.ZipException", "invalid LOC header"},
+	{CommandLine, cliArgs, "JAR file does not exist: {jar}"},
+	{CommandLine, cliArgs, "JAR file is not a file: {jar}"},
+	{CommandLine, cliArgs, "Java program should be specified a JAR file"},
+	{CommandLine, cliArgs, "Bad syntax for classpath: {id}"},
+	{CommandLine, cliArgs, "Unrecognized option: {id}"},
+	{CommandLine, cliArgs, "Missing argument for option: {id}"},
+	{CommandLine, "", `"{id}" is not a valid action.`},
+
+	{MissingClass, classNotFound, "Could not find or load main class {class}"},
+	{MissingClass, "org.apache.flink.streaming.runtime.tasks.StreamTaskException", "Cannot load user class: {class}"},
+	{MissingClass, "org.apache.kafka.common.config.ConfigException", "Invalid value {} for configuration {}: Class {class} could not be found"},
+	{TwoCopies, "org.apache.kafka.common.KafkaException", "{class} is not an instance of {other}"},
+	{MissingLoginModule, login, "No LoginModule found for {class}"},
+	{MissingLoginModule, login, "unable to find LoginModule class: {class}"},
+	{MissingDriver, "java.sql.SQLException", "No suitable driver found for jdbc:{jdbc}"},
+	{MissingDriver, "java.sql.SQLException", "No suitable driver"},
+	{LostService, illegalArgument, "An SPI class of type {service} with name '{id}' does not exist"},
+	{LostService, illegalArgument, "Address types of NameResolver '{id}' for"},
+	{LostService, illegalArgument, "Could not find a NameResolverProvider for"},
+	{LostService, illegalState, "Could not find policy '{id}'"},
+	{LostService, "io.grpc.ManagedChannelProvider$ProviderNotFoundException", "No functional channel service provider found"},
+	{LostService, "com.typesafe.config.ConfigException$Missing", "No configuration setting found for key '{id}'"},
+	{LostService, sdkClient, "Unable to load an HTTP implementation from any provider"},
+	{DuplicateService, sdkClient, "Multiple HTTP implementations were found on the classpath"},
+	{LibraryVersion, "com.fasterxml.jackson.databind.JsonMappingException", "Scala module {} requires Jackson Databind version {id}"},
+	{LibraryVersion, "com.fasterxml.jackson.databind.JsonMappingException", "Incompatible Jackson version: {id}"},
+	{LibraryVersion, illegalArgument, "Unrecognized Hadoop major version number: {id}"},
+	{SerialMismatch, illegalArgument, "Invalid lambda deserialization"},
+	{SerialMismatch, "java.io.StreamCorruptedException", "unexpected block data"},
+	{SerialMismatch, illegalState, "unread block data"},
+	{GeneratedCode, "org.codehaus.commons.compiler.CompileException", `Cannot determine simple type name "{id}"`},
+
+	{Heartbeat, "java.util.concurrent.TimeoutException", "Heartbeat of {} timed out"},
+	{Heartbeat, "java.util.concurrent.TimeoutException", "The heartbeat of {} timed out"},
+	{ClosedLoader, illegalState, "Trying to access closed classloader"},
+	{ChangelogSink, tableException, "Table sink '{id}' doesn't support consuming"},
+	{ChangelogSink, tableException, "doesn't support consuming update"},
+	{ChangelogSink, tableException, "doesn't support consuming delete"},
+}
+
+func recognizeMessage(message string) (*messageRule, Subject) {
+	var subject Subject
+	if sieve().find([]byte(message))&hasMessage == 0 {
+		return nil, subject
+	}
+	for i := range messageRules {
+		rule := &messageRules[i]
+		if !rule.pattern.match(message, &subject) {
+			continue
+		}
+		// Ordinary sentences say "is not an instance of" too.
+		if rule.kind != TwoCopies || strings.Contains(subject.Class, ".") && strings.Contains(subject.Other, ".") {
+			return rule, subject
+		}
+		subject = Subject{}
+	}
+	return nil, subject
+}
+
+// messageStart returns where a known message starts in a line that names no exception, or -1.
+func messageStart(line []byte) int {
+	rule, _ := recognizeMessage(string(line))
+	if rule == nil {
+		return -1
+	}
+	lead, _, _ := strings.Cut(string(rule.pattern), "{")
+	return bytes.Index(line, []byte(lead))
+}
+
+// symptomNames end the names of exceptions that say only that something else went away.
+var symptomNames = []string{
+	"TimeoutException", "CancellationException", "CancelTaskException", "InterruptedException", "ConnectException",
+	"ConnectionException", "ConnectionClosedException", "ClosedChannelException", "SocketException", "TransportException",
+	"RetryException", "RecipientUnreachableException", "NoResourceAvailableException", "YarnDeploymentException",
+	"RejectedExecutionException", "PartitionNotFoundException", "FlinkExpectedException", "JobCancellationException",
+	"EndpointNotStartedException", "FlinkJobNotFoundException", "CheckpointException", "NoRouteToHostException",
+}
+
+var symptomPhrases = []string{"is no longer reachable", "is shutting down", "Connection reset", "Connection refused", "Broken pipe"}

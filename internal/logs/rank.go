@@ -1,0 +1,122 @@
+package logs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// rank orders failures by how likely they are the root cause. Within a rank, the earlier one leads.
+type rank int
+
+const (
+	fatalClassPath rank = iota
+	fatalUnderstood
+	reportedClassPath
+	reportedUnderstood
+	aftermath // "Could not initialize class": the first attempt holds the reason.
+	fatalOther
+	warnedUnderstood
+	lostHeartbeat
+	fatalSymptom
+	reportedOther
+	warnedOther
+	survivedClassPath
+	survivedOther
+	ranks
+)
+
+func rankOf(kind Kind, severity Severity) rank {
+	var bySeverity [Fatal + 1]rank
+	switch {
+	case kind == MissingReporter || kind == DuplicateReporter: // No job depends on its metrics.
+		bySeverity = [...]rank{survivedOther, warnedOther, warnedOther, warnedOther}
+	case kind.ClassPath():
+		bySeverity = [...]rank{survivedClassPath, warnedUnderstood, reportedClassPath, fatalClassPath}
+	case kind == Uninitialized:
+		bySeverity = [...]rank{survivedOther, warnedUnderstood, aftermath, aftermath}
+	case kind == Heartbeat:
+		bySeverity = [...]rank{survivedOther, lostHeartbeat, lostHeartbeat, lostHeartbeat}
+	case kind == Symptom:
+		bySeverity = [...]rank{survivedOther, warnedOther, warnedOther, fatalSymptom}
+	case kind == Other || kind == ClosedLoader || kind == MissingReflected:
+		bySeverity = [...]rank{survivedOther, warnedOther, reportedOther, fatalOther}
+	default:
+		bySeverity = [...]rank{survivedClassPath, warnedUnderstood, reportedUnderstood, fatalUnderstood}
+	}
+	return bySeverity[severity]
+}
+
+func (c *collector) ranked() (failures, survived []*Failure) {
+	var all []*Failure
+	for _, e := range c.entries {
+		if !c.isWrapper(&e.Failure) {
+			all = append(all, &e.Failure)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *Failure) int {
+		return cmp.Or(cmp.Compare(rankOf(a.Kind, a.Severity), rankOf(b.Kind, b.Severity)), a.Line-b.Line)
+	})
+	placed := map[*Failure]bool{nil: true}
+	for _, f := range all {
+		if f.Severity == Survived {
+			if !placed[f] {
+				survived = append(survived, f)
+			}
+			continue
+		}
+		if i := slices.IndexFunc(all, func(other *Failure) bool { return explains(other, f) }); i >= 0 {
+			f.Reason = all[i]
+		}
+		// A failed initializer is certainly the cause. A lost provider only may have been the one wanted.
+		pair := []*Failure{f, f.Reason}
+		if f.Kind == Uninitialized {
+			slices.Reverse(pair)
+		}
+		for _, next := range pair {
+			if !placed[next] {
+				placed[next], failures = true, append(failures, next)
+			}
+		}
+	}
+	return failures, survived
+}
+
+// isWrapper reports whether a failure is only the top of another's chain, as a summary line or a cut-off trace is.
+func (c *collector) isWrapper(f *Failure) bool {
+	if f.Kind != Other && f.Kind != Symptom && f.Kind != FailedInitializer || f.Message == "" {
+		return false
+	}
+	message := firstLine(f.Message)
+	return slices.ContainsFunc(c.entries, func(e *entry) bool {
+		return &e.Failure != f && e.Severity >= f.Severity && slices.ContainsFunc(e.Chain[:len(e.Chain)-1], func(thrown Thrown) bool {
+			return thrown.Exception == f.Exception && firstLine(thrown.Message) == message
+		}) && e.Kind != Other && e.Kind != Symptom
+	})
+}
+
+func explains(reason, f *Failure) bool {
+	if reason.Kind == f.Kind {
+		return false
+	}
+	switch f.Kind {
+	case Uninitialized:
+		return hasFrame(reason, func(frame Frame) bool { return frame.Method == "<clinit>" && frame.Class == f.Class })
+	case MissingFileSystem:
+		return brokeDiscovery(reason, "FileSystemFactory", "addAllFactoriesToList")
+	case MissingFactory, MissingPlanner:
+		return brokeDiscovery(reason, "Factory", "discoverFactories")
+	default:
+		return false
+	}
+}
+
+// brokeDiscovery reports whether the failure cost Flink a provider of this service, which it loads in this method.
+func brokeDiscovery(f *Failure, service, method string) bool {
+	return !f.Kind.Unrelated() && (simpleName(f.Service) == service ||
+		hasFrame(f, func(frame Frame) bool { return frame.Method == method && strings.Contains(frame.Class, ".flink.") }))
+}
+
+func hasFrame(f *Failure, is func(Frame) bool) bool {
+	return slices.ContainsFunc(f.Chain, func(thrown Thrown) bool { return slices.ContainsFunc(thrown.Frames, is) })
+}

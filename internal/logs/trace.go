@@ -1,0 +1,154 @@
+package logs
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+const (
+	maxLinks   = 24
+	maxMessage = 16 << 10
+	// maxFrames is in bytes: about 60 frames of each exception.
+	maxFrames = 8 << 10
+
+	serializedThrowable = "org.apache.flink.util.SerializedThrowable"
+)
+
+// trace is a chain as it is being read. Most are repeats, so its frames stay bytes in reused buffers.
+type trace struct {
+	links    []link
+	line     int
+	severity Severity
+	bare     bool // It starts with a message and no exception.
+	reversed bool // The root cause came first.
+}
+
+type link struct{ header, frames []byte }
+
+func (t *trace) start(line int, severity Severity, header []byte, bare bool) {
+	*t = trace{links: t.links[:0], line: line, severity: severity, bare: bare}
+	t.link(header)
+}
+
+func (t *trace) link(header []byte) {
+	if len(t.links) == maxLinks { // Lose a wrapper in the middle, not the root.
+		lost := t.links[maxLinks/2]
+		t.links = append(slices.Delete(t.links, maxLinks/2, maxLinks/2+1), lost)
+	} else {
+		t.links = slices.Grow(t.links, 1)[:len(t.links)+1]
+	}
+	last := t.last()
+	last.header, last.frames = append(last.header[:0], header[:min(len(header), maxMessage)]...), last.frames[:0]
+}
+
+func (t *trace) last() *link { return &t.links[len(t.links)-1] }
+
+func (t *trace) inMessage() bool { return len(t.last().frames) == 0 }
+
+func (t *trace) extend(line []byte) {
+	if last := t.last(); len(last.header)+len(line) < maxMessage && !isElision(line) {
+		last.header = append(append(last.header, '\n'), line...)
+	}
+}
+
+func isElision(line []byte) bool {
+	return (hasSuffix(line, " more") || hasSuffix(line, " omitted")) && contains(line, "... ")
+}
+
+func (t *trace) frame(frame []byte) {
+	if last := t.last(); len(last.frames)+len(frame) < maxFrames {
+		last.frames = append(append(last.frames, frame...), '\n')
+	}
+}
+
+// evidence grades a copy of a trace: the log file's names the JARs, which the console's does not.
+func (t *trace) evidence() (grade int) {
+	for _, link := range t.links {
+		if contains(link.frames, "]\n") {
+			return 2
+		}
+		if len(link.frames) > 0 {
+			grade = 1
+		}
+	}
+	return grade
+}
+
+// inShutdownHook reports whether it was thrown after the work was done, when the job's class loader is closed.
+func (t *trace) inShutdownHook() bool {
+	return slices.ContainsFunc(t.links, func(l link) bool { return contains(l.frames, "ShutdownHook") })
+}
+
+func (t *trace) size() (size int) {
+	for _, link := range t.links {
+		size += len(link.header) + 2*len(link.frames)
+	}
+	return size
+}
+
+// chain returns the exceptions without their frames. The causes that only the last message names come after the links.
+func (t *trace) chain() []Thrown {
+	if t.reversed {
+		slices.Reverse(t.links)
+	}
+	chain := make([]Thrown, 0, len(t.links)+1)
+	for i, link := range t.links {
+		if i == 0 && t.bare {
+			chain = append(chain, Thrown{Message: strings.TrimSpace(string(link.header))})
+		} else {
+			chain = append(chain, parseHeader(link.header))
+		}
+	}
+	for len(chain) < 2*maxLinks {
+		last := chain[len(chain)-1]
+		first := []byte(firstLine(last.Message))
+		start := exceptionIn(first)
+		if start < 0 || namesClass(last) {
+			break
+		}
+		nested, _, _ := strings.Cut(last.Message[start:], ` [in thread "`)
+		chain = append(chain, parseHeader([]byte(nested)))
+	}
+	return chain
+}
+
+// namesClass tells a message that is about a class called SomeException from one that quotes a cause.
+func namesClass(thrown Thrown) bool {
+	kind, _ := recognizeJVM(thrown)
+	return kind.ClassPath() || kind == Uninitialized || kind == Cast
+}
+
+func parseHeader(header []byte) Thrown {
+	name, message, _ := bytes.Cut(header, []byte{':'})
+	if bytes.IndexByte(name, '\n') >= 0 {
+		name, message, _ = bytes.Cut(header, []byte{'\n'})
+	}
+	message = bytes.TrimSpace(message)
+	if _, named := leadingName(message); named && string(name) == serializedThrowable {
+		return parseHeader(message)
+	}
+	if string(message) == "null" { // As log4j prints no message.
+		message = nil
+	}
+	thrown := Thrown{Exception: string(name), Message: string(message)}
+	if !strings.Contains(thrown.Exception, ".") {
+		thrown.Exception = qualified(thrown.Exception)
+	}
+	return thrown
+}
+
+func (t *trace) addFrames(chain []Thrown) {
+	for i, link := range t.links {
+		for line := range bytes.Lines(link.frames) {
+			chain[i].Frames = append(chain[i].Frames, parseFrame(line[:len(line)-1]))
+		}
+	}
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func simpleName(class string) string { return class[strings.LastIndexByte(class, '.')+1:] }
