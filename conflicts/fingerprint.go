@@ -1,0 +1,69 @@
+package conflicts
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+)
+
+// Fingerprint identifies a finding across runs: by its rule, symbol, culprit and the copies that clash, less their
+// versions and the folders of this machine. Wording, lines and severity play no part.
+// Baselines and code scanning services store it, so the recipe must not change.
+func (f *Finding) Fingerprint() string {
+	culprit := archiveIdentity(f.Culprit.Archive)
+	if f.Culprit.Artifact != "" {
+		culprit = f.Culprit.Library()
+	}
+	parts := []string{f.Rule, withoutVersions(f.Symbol), culprit, f.Culprit.Package}
+	if f.Loaded != nil {
+		parts = append(parts, "loaded", archiveIdentity(f.Loaded.Archive))
+	}
+	for _, hidden := range f.Hidden {
+		parts = append(parts, "hidden", archiveIdentity(hidden.Archive))
+	}
+	if f.Symbol == "" && f.Culprit == (Culprit{}) && f.Loaded == nil && len(f.Hidden) == 0 {
+		parts = append(parts, withoutVersions(f.Message)) // nothing else tells such findings apart
+	}
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:12])
+}
+
+// Library returns the artifact as group:artifact, without its version.
+func (c Culprit) Library() string {
+	parts := strings.SplitN(c.Artifact, ":", 3)
+	return strings.Join(parts[:min(len(parts), 2)], ":")
+}
+
+// FileName returns the last element of the archive's path, whichever system wrote it.
+func (c Culprit) FileName() string { return c.Archive[strings.LastIndexAny(c.Archive, `/\`)+1:] }
+
+func archiveIdentity(path string) string {
+	name := strings.TrimSuffix(Culprit{Archive: path}.FileName(), ".jar")
+	// As in Maven's file names, the version starts at the first hyphen before a digit.
+	for i := 0; i+1 < len(name); i++ {
+		if name[i] == '-' && isDigit(name[i+1]) {
+			return name[:i]
+		}
+	}
+	return name
+}
+
+// withoutVersions drops the version from each JAR name and coordinate in a text, and each word that is a version.
+func withoutVersions(text string) string {
+	words := strings.Fields(text)
+	for i, word := range words {
+		switch word = strings.TrimRight(word, ",;:"); {
+		case strings.HasSuffix(word, ".jar"):
+			words[i] = archiveIdentity(word)
+		case word != "" && isDigit(word[0]):
+			words[i] = ""
+		case strings.Count(word, ":") >= 2:
+			if library := (Culprit{Artifact: word}).Library(); isDigit(word[strings.LastIndexByte(word, ':')+1]) {
+				words[i] = library
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
