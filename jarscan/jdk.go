@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -136,4 +137,30 @@ func OpenRelease(home string, release int) JDK {
 		return JDK{Release: release}
 	}
 	return JDK{Release: release, Classes: classes, APIOnly: true}
+}
+
+// Exports reports whether a module of the JDK exports the package to everyone.
+func (j JDK) Exports(pkg string) bool {
+	for _, entry := range moduleDescriptors(j.Classes, pkg) {
+		if descriptor, err := j.Classes.Class(entry); err != nil || slices.Contains(descriptor.Exports, pkg) {
+			return true
+		}
+	}
+	return false
+}
+
+// moduleDescriptors returns the module-info entries of which one holds the package.
+func moduleDescriptors(classes Source, pkg string) []Entry {
+	if m, ok := classes.(*image); ok {
+		if entry, ok := m.Find(KeyOf(m.moduleOf(pkg) + "/" + moduleInfo)); ok {
+			return []Entry{entry}
+		}
+	}
+	var entries []Entry
+	for _, entry := range classes.Entries() {
+		if strings.HasSuffix(entry.Name, moduleInfo) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
 }

@@ -57,7 +57,6 @@ const (
 	OnInterface  Marks = 1 << iota // the caller was compiled against an interface
 	Handle                         // a method handle, not an instruction
 	Serializable                   // a lambda that can be serialized
-	OnThis                         // the receiver is the caller's own instance
 	InHandler                      // runs only after an exception
 )
 

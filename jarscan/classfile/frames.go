@@ -7,7 +7,6 @@ type value struct {
 	typ    string // a class name or array descriptor; "" for primitives, null and unknown
 	origin uint16 // 1 + the index of the reference that produced it
 	caught uint16 // 1 + the index of the handler that received it
-	this   bool
 }
 
 // frame is the verifier's declared state at the start of a block (JVMS 4.7.4).

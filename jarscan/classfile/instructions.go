@@ -106,7 +106,7 @@ func (r *reader) useClass(op Op, at, operands int) {
 		r.push(value{typ: class})
 	}
 	if !isCore(class) || op == New {
-		r.emit(op, 0, symbol, 0)
+		r.emit(op, 0, symbol, operand.origin)
 	}
 }
 
@@ -162,9 +162,6 @@ func (r *reader) invoke(op Op, index int) {
 		receiver := r.pop(1)
 		if method.Name != Constructor && op != InvokeSpecial {
 			r.check(receiver.typ, method.Class)
-		}
-		if receiver.this {
-			marks |= OnThis
 		}
 		if r.isConstant(receiver) {
 			constant = receiver.origin

@@ -9,16 +9,23 @@ import (
 
 const magic = "\xCA\xFE\xBA\xBE"
 
+type malformed struct{ error }
+
+func (m malformed) Unwrap() error { return m.error }
+
+// IsMalformed reports whether err comes from bytes that a JVM would not accept as a class either.
+func IsMalformed(err error) bool { return errors.As(err, &malformed{}) }
+
 // Parse reads a class's declaration. The class keeps data, which the caller must not change afterwards.
 func Parse(data []byte) (*Class, error) {
 	// Every name is a slice of the file, so parsing copies no text.
 	f := &file{data: unsafe.String(unsafe.SliceData(data), len(data))}
 	if !strings.HasPrefix(f.data, magic) {
-		return nil, errors.New("not a class file")
+		return nil, malformed{errors.New("not a class file")}
 	}
 	at := f.indexPool()
 	if f.err != nil {
-		return nil, f.err
+		return nil, malformed{f.err}
 	}
 	c := &Class{file: f, Major: f.u2(6), Access: Flags(f.u2(at)), Name: f.text(f.u2(at + 2))}
 	if super := f.u2(at + 4); super != 0 {
@@ -41,7 +48,7 @@ func Parse(data []byte) (*Class, error) {
 		}
 	}
 	if f.err != nil {
-		return nil, f.err
+		return nil, malformed{f.err}
 	}
 	c.ReadCode = func() (*Code, error) { return readCode(c) }
 	return c, nil

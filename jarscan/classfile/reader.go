@@ -104,7 +104,7 @@ func (r *reader) bindParameters(method *Member) []string {
 	r.stack, r.types = r.stack[:0], r.types[:0]
 	slot := 0
 	if !method.Access.Has(Static) {
-		r.store(slot, value{typ: r.class.Name, this: true})
+		r.store(slot, value{typ: r.class.Name})
 		r.types = append(r.types, r.class.Name)
 		slot++
 	}

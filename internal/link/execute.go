@@ -1,0 +1,207 @@
+package link
+
+import (
+	"slices"
+
+	"flinkvet/jarscan/classfile"
+)
+
+// The doubts of the steps that no instruction spells out.
+const (
+	doubtOfLambda    = Halving / 4 // a lambda that is made is nearly always called
+	doubtOfInterface = Halving     // a value is used as an interface that its class does not implement
+)
+
+// inherited is the part of a guard that holds in callees too. The rest is mostly `catch (Exception e)`.
+const inherited = classfile.CatchLinkage | classfile.CatchService
+
+// activation is one method being followed.
+type activation struct {
+	at    *Step
+	class *Class
+	body  []classfile.Ref
+	own   bool
+}
+
+func (a *activation) symbol(ref classfile.Ref) classfile.Symbol {
+	return a.class.code.Symbols[ref.Symbol]
+}
+
+// source returns the reference that produced a reference's operand, or a Branch if there is none.
+func (a *activation) source(ref classfile.Ref) classfile.Ref {
+	if ref.Arg == 0 {
+		return classfile.Ref{Op: classfile.Branch}
+	}
+	return a.body[ref.Arg-1]
+}
+
+func (w *Walk) run(at *Step) {
+	class := at.Method.Class
+	state := w.state(class)
+	if state.methods == nil {
+		state.methods = make([]visit, len(class.Methods))
+	}
+	visit := &state.methods[at.Method.Index]
+	first := !visit.done
+	if !visit.begin(at.Guards) {
+		return
+	}
+	if w.outside(class) {
+		w.entered = append(w.entered, at)
+		return
+	}
+	if first {
+		w.reached = append(w.reached, at)
+	}
+	a := &activation{at: at, class: class, body: w.vm.Code(class).Bodies[at.Method.Index], own: state.own}
+	w.checkInterfaces(a)
+
+	var tried classfile.Catch // set once the method has survived looking a class up
+	var branch uint16
+	probed := false
+	for i, ref := range a.body {
+		if ref.Op >= classfile.Branch {
+			continue
+		}
+		if ref.Under != branch {
+			branch, probed = ref.Under, w.vm.decidedByProbe(class, a.body, ref.Under)
+		}
+		step := Step{Caller: at, Ref: ref, Doubt: at.Doubt, Guards: at.Guards | tried | ref.Catches&inherited}
+		if probed {
+			step.Guards |= classfile.CatchLinkage
+		}
+		if !a.own || ref.Marks&classfile.InHandler != 0 {
+			step.Doubt += Doubt(ref.Doubt)
+		}
+		if step.Doubt <= w.Limit {
+			w.follow(a, i, step)
+		}
+		if ref.Catches != 0 && survivesLookUp(ref, a.symbol(ref)) {
+			tried |= guardOfLookUp(a.symbol(ref))
+		}
+	}
+}
+
+func guardOfLookUp(lookUp classfile.Symbol) classfile.Catch {
+	if isClassLookUp(lookUp) {
+		return classfile.CatchNoClass
+	}
+	return classfile.CatchNoMethod | classfile.CatchNoField
+}
+
+func (w *Walk) follow(a *activation, index int, step Step) {
+	ref := step.Ref
+	if ref.Op == classfile.String {
+		w.followName(a, step)
+		return
+	}
+	r := w.vm.resolve(a.class, ref)
+	fault := r.fault
+	if fault == nil && r.owner != nil && ref.Op.NamesMember() {
+		fault = checkUse(a.class, ref, r)
+	}
+	if fault != nil {
+		if ref.Op == classfile.Cast || ref.Op == classfile.InstanceOf {
+			step = step.plus(Halving / 4) // a null passes without the class being resolved
+		}
+		w.report(fault, step)
+		return
+	}
+	if r.named == nil || r.named.Unknown {
+		return
+	}
+	w.noteLoaded(r.named, step.Doubt)
+	switch {
+	case ref.Op.NamesMember():
+		if r.owner != nil {
+			w.followMember(a, r, step)
+		}
+	case ref.Op == classfile.New && r.named.Access.Has(classfile.Interface|classfile.Abstract):
+		w.report(incompatible(InstantiationError, a.class, r.named, "%s", r.named.Name), step)
+	case ref.Op == classfile.New:
+		w.use(r.named, step)
+		w.create(r.named, step)
+	case ref.Op == classfile.Lambda && index+1 < len(a.body):
+		w.followLambda(a, r.named, a.body[index+1], step)
+	case ref.Op == classfile.Cast, ref.Op == classfile.InstanceOf, ref.Op == classfile.ClassLiteral:
+		w.noteTypeTest(a, r.named, step)
+	}
+}
+
+func (w *Walk) followMember(a *activation, r *resolution, step Step) {
+	ref, symbol := step.Ref, a.symbol(step.Ref)
+	if r.owner.Loader != a.class.Loader && r.owner.Loader != nil {
+		for _, fault := range w.vm.constraints(a.class, r.owner, symbol.Name, symbol.Desc) {
+			w.constrain(fault, step)
+		}
+	}
+	if ref.Marks&classfile.Handle != 0 {
+		step = step.plus(doubtOfLambda)
+	}
+	if ref.Op == classfile.InvokeStatic || ref.Op == classfile.GetStatic || ref.Op == classfile.PutStatic {
+		w.use(r.owner, step)
+	}
+	if !ref.Op.Invokes() {
+		return
+	}
+	method := Method{r.owner, r.index}
+	w.followReflection(a, method, step)
+	isVirtual := ref.Op == classfile.InvokeVirtual || ref.Op == classfile.InvokeInterface
+	if !isVirtual || method.Member().Access.Has(classfile.Private|classfile.Final) || r.named.Access.Has(classfile.Final) {
+		w.call(method, step)
+		return
+	}
+	// Whoever holds an instance of a trusted class has one, though this walk may not see it made.
+	if r.owner.Archive.Trusted && !w.EnterTrusted || r.named.Archive.Trusted && !r.named.IsInterface() && !method.isAbstract() && !a.class.Archive.Trusted {
+		w.call(method, step)
+	}
+	w.addSite(r.named, method, step)
+}
+
+func (w *Walk) followLambda(a *activation, face *Class, handle classfile.Ref, step Step) {
+	symbol := a.symbol(step.Ref)
+	if !face.IsInterface() {
+		w.report(incompatible(IncompatibleClassChangeError, a.class, face, "%s is not an interface", face.Name), step)
+		return
+	}
+	if declared := FindMethod(face, symbol.Name, symbol.Desc); declared.Class == nil && !face.Partial {
+		for _, super := range face.Supertypes() {
+			if index := slices.IndexFunc(super.Methods, func(m classfile.Member) bool { return m.Access.Has(classfile.Abstract) }); index >= 0 {
+				w.report(unimplemented(a.class, a.class.Name+"$$Lambda", Method{super, index}), step.plus(doubtOfLambda))
+				return
+			}
+		}
+	}
+	if hasDefaults(face) {
+		w.create(face, step)
+	}
+	if step.Ref.Marks&classfile.Serializable != 0 && handle.Op.Invokes() {
+		if r := w.vm.resolve(a.class, handle); r.owner != nil {
+			w.shipped = append(w.shipped, Shipment{Method: Method{r.owner, r.index}, At: &step})
+		}
+	}
+}
+
+// checkInterfaces finds values used as an interface that they do not implement. The verifier lets those pass,
+// and the first call through the interface fails.
+func (w *Walk) checkInterfaces(a *activation) {
+	for _, check := range a.class.code.Checks {
+		if int(check.Method) != a.at.Method.Index || check.From == classfile.Object || InJDKNamespace(check.To) {
+			continue
+		}
+		face := w.vm.Load(a.class.Loader, check.To)
+		if !face.Usable() || !face.IsInterface() {
+			continue
+		}
+		value := w.vm.Load(a.class.Loader, check.From)
+		if !value.Usable() || value.Partial || value.Is(face) {
+			continue
+		}
+		const message = "Class %s does not implement the requested interface %s"
+		if twin := value.Supertype(face.Name); twin != nil {
+			w.report(split(IncompatibleClassChangeError, a.class, face, twin, message, value.Name, face.Name), from(a.at))
+		} else if !value.Access.Has(classfile.Abstract) {
+			w.report(incompatible(IncompatibleClassChangeError, a.class, value, message, value.Name, face.Name), from(a.at).plus(doubtOfInterface))
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package link
+
+import "flinkvet/jarscan/classfile"
+
+// doubtOfUnseen is added when a meeting of two copies lacks a part that the walk did not see happen.
+const doubtOfUnseen = 6 * Halving
+
+// meetings holds the places where two loaders' copies of a class may meet. Whether they do is known only when the walk ends.
+type meetings struct {
+	constraints, casts []Break
+	// named holds classes that code outside the context loader passes on by name, and that the context loader has too.
+	named []mention
+	// tested holds the types that such code checks values against, and contextUsers its archives that ask for the context loader.
+	tested       map[*Class]Step
+	contextUsers map[*Archive]Step
+}
+
+type mention struct {
+	by, class *Class
+	step      Step
+}
+
+func (w *Walk) constrain(fault *Fault, step Step) {
+	w.constraints = append(w.constraints, newBreak(fault, step))
+}
+
+func (w *Walk) noteContextUse(a *activation, step Step) {
+	if a.class.Loader != w.Context {
+		keepLikeliest(&w.contextUsers, a.class.Archive, step)
+	}
+}
+
+func keepLikeliest[K comparable](steps *map[K]Step, key K, step Step) {
+	if *steps == nil {
+		*steps = map[K]Step{}
+	}
+	if known, ok := (*steps)[key]; !ok || step.Doubt < known.Doubt {
+		(*steps)[key] = step
+	}
+}
+
+func (w *Walk) noteNamed(a *activation, class *Class, step Step) {
+	if own, _ := w.vm.Twins(a.class.Loader, w.Context, class.Name); own != nil {
+		w.named = append(w.named, mention{a.class, class, step})
+	}
+}
+
+func (w *Walk) noteTypeTest(a *activation, class *Class, step Step) {
+	if class.Loader == nil {
+		return
+	}
+	if a.class.Loader != w.Context && class.Access.Has(classfile.Abstract) {
+		keepLikeliest(&w.tested, class, step)
+	}
+	source := a.source(step.Ref)
+	if step.Ref.Op != classfile.Cast || !source.Op.NamesMember() {
+		return
+	}
+	if giver := w.vm.resolve(a.class, source).owner; giver != nil && giver.Loader != nil {
+		if own, other := w.vm.Twins(a.class.Loader, giver.Loader, class.Name); own != nil {
+			step.Guards |= step.Ref.Catches & classfile.CatchCast
+			w.casts = append(w.casts, newBreak(split(ClassCastException, a.class, own, other, "%s cannot be cast to %s", own.Name, own.Name), step))
+		}
+	}
+}
+
+func (w *Walk) meet() []Break {
+	var breaks []Break
+	for _, b := range w.constraints {
+		for _, class := range []*Class{b.Target, b.Other} {
+			if state := w.state(class); state.loaded {
+				b.Doubt = max(b.Doubt, state.loadedAt)
+			} else if !w.outside(class) {
+				b.Doubt += doubtOfUnseen
+			}
+		}
+		breaks = append(breaks, b)
+	}
+	for _, b := range w.casts {
+		// The other loader's code may well be handing back an object that it was given.
+		if theirs := w.state(b.Other).instances; len(theirs) > 0 {
+			if b.Doubt = max(b.Doubt, theirs[0].step.Doubt); len(w.state(b.Target).instances) > 0 {
+				b.Doubt += doubtOfUnseen
+			}
+			breaks = append(breaks, b)
+		}
+	}
+	for _, m := range w.named {
+		if b, ok := w.meetByName(m); ok {
+			breaks = append(breaks, b)
+		}
+	}
+	return breaks
+}
+
+// meetByName finds a library that loads a named class through the context loader, then tests it against its own copy of a supertype.
+func (w *Walk) meetByName(m mention) (Break, bool) {
+	for _, super := range m.class.Supertypes() {
+		test, isTested := w.tested[super]
+		lookUp, looksUp := w.contextUsers[super.Archive]
+		if !isTested || !looksUp {
+			continue
+		}
+		if twin := w.vm.Load(w.Context, m.class.Name).Supertype(super.Name); twin != nil && twin != super {
+			test.Doubt, test.Guards = max(test.Doubt, lookUp.Doubt, m.step.Doubt), test.Guards|m.step.Guards
+			return newBreak(split(ClassCastException, m.by, super, twin, "%s is not an instance of %s", m.class.Name, super.Name), test), true
+		}
+	}
+	return Break{}, false
+}

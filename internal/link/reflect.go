@@ -1,0 +1,113 @@
+package link
+
+import (
+	"strings"
+
+	"flinkvet/jarscan/classfile"
+)
+
+// The doubts that library code which mentions a class goes on to instantiate it.
+const (
+	doubtOfLookUp       = Halving / 2 // Class.forName("x")
+	doubtOfClassName    = Halving / 2 // X.class.getName(), as in setting an option
+	doubtOfString       = 3 * Halving // "x"
+	doubtOfClassLiteral = 3 * Halving // f(X.class)
+)
+
+// LooksLikeClass reports whether text has the form of a class's qualified name.
+func LooksLikeClass(text string) bool {
+	const longest = 300
+	dot := strings.LastIndexByte(text, '.')
+	if dot <= 0 || dot == len(text)-1 || len(text) > longest || text[0] < 'a' || text[0] > 'z' || text[dot+1] < 'A' || text[dot+1] > 'Z' {
+		return false
+	}
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '.' && r != '$' && r != '_'
+	})
+}
+
+// followName takes a string constant that names a class for a sign that the class will be instantiated.
+func (w *Walk) followName(a *activation, step Step) {
+	if !a.own {
+		step = step.plus(doubtOfString)
+	}
+	if name := a.symbol(step.Ref).Name; step.Doubt <= w.Limit && LooksLikeClass(name) {
+		w.reflectOn(a, w.vm.Load(a.class.Loader, classfile.Internal(name)), true, step)
+	}
+}
+
+// followReflection handles the calls through which a constant leads to more code.
+func (w *Walk) followReflection(a *activation, method Method, step Step) {
+	symbol, operand := a.symbol(step.Ref), a.source(step.Ref)
+	if symbol.Name == "getContextClassLoader" {
+		w.noteContextUse(a, step)
+	}
+	switch {
+	case operand.Op == classfile.String && isClassLookUp(symbol):
+		w.followLookUp(a, a.symbol(operand).Name, step)
+	case operand.Op != classfile.ClassLiteral:
+	case isServiceLoad(symbol):
+		w.discover(a, w.literal(a, operand), step)
+	case symbol.Class == "java/lang/Class" && (symbol.Name == "getName" || symbol.Name == "getCanonicalName"):
+		w.reflectOn(a, w.literal(a, operand), true, step.plus(doubtOfClassName))
+	case symbol.Class == "java/lang/Class" && (symbol.Name == "newInstance" || strings.HasSuffix(symbol.Name, "Constructor")):
+		w.reflectOn(a, w.literal(a, operand), false, step)
+	case !method.Class.InJDK() && !w.discoverIn(method, w.literal(a, operand), step):
+		if !a.own {
+			step = step.plus(doubtOfClassLiteral)
+		}
+		w.reflectOn(a, w.literal(a, operand), false, step)
+	}
+}
+
+func (w *Walk) literal(a *activation, ref classfile.Ref) *Class {
+	return w.vm.Load(a.class.Loader, a.symbol(ref).Class)
+}
+
+func (w *Walk) followLookUp(a *activation, name string, step Step) {
+	class := w.vm.Load(a.class.Loader, classfile.Internal(name))
+	if class.Fault != nil && class.Archive == nil && w.Context != nil {
+		class = w.vm.Load(w.Context, class.Name)
+	}
+	survives := step.Ref.Catches&classfile.CatchReflection != 0
+	switch {
+	case class.Fault == nil:
+		w.reflectOn(a, class, false, step.plus(doubtOfLookUp))
+	case class.Archive != nil:
+		w.report(class.faultFrom(a.class), step.plus(doubtOfLookUp))
+	case a.own && !survives && LooksLikeClass(name) && a.at.Ref.Catches&classfile.CatchReflection == 0:
+		// A library expects its look-ups to fail at times, and handles that further up.
+		fault := *class.faultFrom(a.class)
+		fault.Throws, fault.Detail = ClassNotFoundException, name
+		w.report(&fault, step)
+	}
+}
+
+// reflectOn instantiates a class that is mentioned rather than constructed. byName says that only its name is passed on.
+func (w *Walk) reflectOn(a *activation, class *Class, byName bool, step Step) {
+	if step.Doubt > w.Limit || !class.Usable() || class == a.class || class.InJDK() || class.Access.Has(classfile.Abstract|classfile.Enum) {
+		return
+	}
+	if byName {
+		w.noteNamed(a, class, step)
+	}
+	if class.Method(classfile.Constructor, "()V") < 0 {
+		step = step.plus(Halving)
+	}
+	w.use(class, step)
+	w.construct(class, step)
+	w.create(class, step)
+}
+
+// construct runs the constructor that takes nothing or, without one, any of the others.
+func (w *Walk) construct(class *Class, step Step) {
+	if index := class.Method(classfile.Constructor, "()V"); index >= 0 {
+		w.call(Method{class, index}, step)
+		return
+	}
+	for index, method := range class.Methods {
+		if method.Name == classfile.Constructor && !method.Access.Has(classfile.Private) {
+			w.call(Method{class, index}, step)
+		}
+	}
+}

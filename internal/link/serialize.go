@@ -1,0 +1,74 @@
+package link
+
+import (
+	"slices"
+
+	"flinkvet/jarscan/classfile"
+)
+
+var serializationHooks = []string{"writeObject", "readObject", "readResolve", "writeReplace", "readObjectNoData"}
+
+// serialize follows Java serialization of an instance, and its reading back through the context loader.
+func (w *Walk) serialize(class *Class, made *Step) {
+	step := *made
+	if !w.state(class).own {
+		step = step.plus(doubtOfSerialization)
+	}
+	for super := class; super != nil && !w.outside(super) && super.Supertype("java/io/Serializable") != nil; super = super.Parent {
+		// ObjectStreamClass reflects on the class, which loads every type in its fields and methods.
+		for _, member := range slices.Concat(super.Fields, super.Methods) {
+			if member.Name != classfile.Constructor {
+				w.loadTypes(super, member.Desc, step)
+			}
+		}
+		for index, method := range super.Methods {
+			if slices.Contains(serializationHooks, method.Name) {
+				w.call(Method{super, index}, step)
+			}
+		}
+		for _, field := range super.Fields {
+			if !field.Access.Has(classfile.Static | classfile.Transient) {
+				w.readBack(super, field, step)
+			}
+		}
+	}
+}
+
+func (w *Walk) loadTypes(from *Class, desc string, step Step) {
+	for name := range classfile.Classes(desc) {
+		if class := w.vm.Load(from.Loader, name); class.Fault != nil {
+			w.report(class.faultFrom(from), step)
+		} else {
+			w.noteLoaded(class, step.Doubt)
+		}
+	}
+}
+
+// readBack finds a field whose value comes back as the context loader's copy of the field's own type.
+func (w *Walk) readBack(owner *Class, field classfile.Member, step Step) {
+	for name := range classfile.Classes(field.Desc) {
+		own, other := w.vm.Twins(owner.Loader, w.Context, name)
+		if own == nil {
+			continue
+		}
+		if !w.constructorSets(owner, field) {
+			step = step.plus(2 * Halving)
+		}
+		w.report(split(ClassCastException, owner, own, other,
+			"cannot assign instance of %s to field %s.%s of type %s", name, owner.Name, field.Name, name), step)
+	}
+}
+
+func (w *Walk) constructorSets(owner *Class, field classfile.Member) bool {
+	for index, method := range owner.Methods {
+		if method.Name != classfile.Constructor {
+			continue
+		}
+		for ref, symbol := range w.vm.Refs(Method{owner, index}) {
+			if ref.Op == classfile.PutField && symbol.Name == field.Name {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,118 @@
+package link
+
+import (
+	"fmt"
+
+	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
+)
+
+// Provider is an entry of a service file.
+type Provider struct {
+	Class *Class
+	// Listed holds the archives whose service file names it, in the loader's order.
+	Listed []*Archive
+	// Fault says why ServiceLoader cannot load it, short of running its code.
+	Fault *Fault
+}
+
+// Providers merges a service's files as ServiceLoader does with the given loader.
+func (vm *VM) Providers(loader *Loader, service *Class) []Provider {
+	var providers []Provider
+	position := map[string]int{}
+	for file := range vm.Resources(loader, jarscan.ServicesFolder+classfile.Dotted(service.Name)) {
+		data, err := file.Archive.Source.Read(file.Entry)
+		if err != nil {
+			vm.unread = append(vm.unread, Unread{file.Archive, err})
+		}
+		for _, name := range jarscan.ParseServices(data) {
+			if _, known := position[name]; !known {
+				position[name] = len(providers)
+				class := vm.Load(loader, classfile.Internal(name))
+				providers = append(providers, Provider{Class: class, Fault: providerFault(class, service)})
+			}
+			providers[position[name]].Listed = append(providers[position[name]].Listed, file.Archive)
+		}
+	}
+	return providers
+}
+
+func providerFault(class, service *Class) *Fault {
+	const format = "%s: Provider %s %s"
+	switch {
+	case class.Unknown, class.Fault == nil && (class.Partial || !service.Usable() || class.Is(service)):
+		return nil
+	case class.Archive == nil:
+		return &Fault{
+			Kind: BadProvider, Throws: ServiceConfigurationError, Symbol: classfile.Symbol{Class: class.Name}, From: service, Target: class,
+			Detail: classfile.Dotted(fmt.Sprintf(format, service.Name, class.Name, "not found")),
+		}
+	case class.Fault != nil:
+		return class.Fault
+	}
+	if twin := class.Supertype(service.Name); twin != nil {
+		return split(ServiceConfigurationError, class, twin, service, "%s: %s not a subtype", service.Name, class.Name)
+	}
+	return incompatible(ServiceConfigurationError, class, service, "%s: %s not a subtype", service.Name, class.Name)
+}
+
+func isServiceLoad(s classfile.Symbol) bool {
+	return s.Name == "load" && s.Class == "java/util/ServiceLoader"
+}
+
+// discoverIn follows a class literal into a helper that hands its parameter to ServiceLoader, and reports whether it is one.
+func (w *Walk) discoverIn(helper Method, service *Class, step Step) bool {
+	if w.outside(helper.Class) || !service.Access.Has(classfile.Abstract) {
+		return false
+	}
+	for ref, symbol := range w.vm.Refs(helper) {
+		if ref.Op == classfile.InvokeStatic && ref.Arg == 0 && isServiceLoad(symbol) {
+			step.Method = helper
+			a := &activation{at: &step, class: helper.Class, body: helper.Class.code.Bodies[helper.Index]}
+			w.discover(a, service, Step{Caller: &step, Ref: ref, Doubt: step.Doubt + Doubt(ref.Doubt), Guards: step.Guards})
+			return true
+		}
+	}
+	return false
+}
+
+// discover follows a call to ServiceLoader.load. Every provider is constructed; which one then does the work is a choice.
+func (w *Walk) discover(a *activation, service *Class, step Step) {
+	// Trusted code's discoveries are judged one by one by the caller, who knows what each does with a failure.
+	if !service.Usable() || a.class.Archive.Trusted {
+		return
+	}
+	loader, iterates, asksContext := w.Context, false, false
+	for ref, symbol := range w.vm.Refs(a.at.Method) {
+		switch {
+		case symbol.Name == "getContextClassLoader":
+			asksContext = true
+		case symbol.Name == "getClassLoader" && symbol.Class == "java/lang/Class":
+			loader = a.class.Loader
+		case ref.PC > step.Ref.PC && ref.Op.Invokes() && (symbol.Name == "next" || symbol.Name == "hasNext" || symbol.Name == "forEach" || symbol.Name == "forEachRemaining"):
+			iterates = true
+			step.Guards |= ref.Catches & inherited
+		}
+	}
+	if asksContext || a.symbol(step.Ref).Desc == "(Ljava/lang/Class;)Ljava/util/ServiceLoader;" {
+		loader = w.Context
+	}
+	if !iterates {
+		step = step.plus(Halving)
+	}
+	providers := w.vm.Providers(loader, service)
+	for _, provider := range providers {
+		if provider.Fault != nil {
+			w.report(provider.Fault, step)
+		} else if provider.Class.Usable() {
+			// What a constructor throws reaches the caller as a ServiceConfigurationError.
+			constructing := step
+			if step.Guards&classfile.CatchService != 0 {
+				constructing.Guards |= classfile.CatchLinkage
+			}
+			w.use(provider.Class, constructing)
+			w.construct(provider.Class, constructing)
+			w.create(provider.Class, step.plus(Halving+oneOf(len(providers))))
+		}
+	}
+}

@@ -1,0 +1,309 @@
+package link
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"flinkvet/jarscan/classfile"
+)
+
+// Doubt adds up, along a path, how unlikely each step is. See classfile.Doubt.
+type Doubt int
+
+// Halving is the doubt of one even choice.
+const Halving = Doubt(classfile.Halving)
+
+// Step is a place that a walk got to, and how.
+type Step struct {
+	Caller *Step
+	Method Method        // zero for a root
+	Ref    classfile.Ref // the reference in Caller's method that leads here
+	Label  string        // a root's description
+	Doubt  Doubt
+	// Guards holds the errors that something on the path absorbs or rules out.
+	Guards classfile.Catch
+}
+
+// Root returns a step to start from.
+func Root(label string, doubt Doubt) *Step { return &Step{Label: label, Doubt: doubt} }
+
+// Break is a fault on a path.
+type Break struct {
+	*Fault
+	At      *Step // the method in which it is thrown
+	Ref     classfile.Ref
+	Doubt   Doubt
+	Guarded bool
+}
+
+// Policy is what a walk needs to know about the program.
+type Policy struct {
+	// Context is the threads' context class loader.
+	Context *Loader
+	// Limit is the doubt past which a path is not followed.
+	Limit Doubt
+	// EnterTrusted follows calls into trusted archives. Otherwise they are only resolved.
+	EnterTrusted bool
+	// Own reports whether a class is the user's, all of whose branches are meant to be taken. It may be nil.
+	Own func(*Class) bool
+	// CallsBack reports whether the framework calls the methods that this trusted type declares. Nil means it does.
+	CallsBack func(*Class) bool
+	// Shipped reports whether instances of a serializable class are sent to another process. It may be nil.
+	Shipped func(*Class) bool
+}
+
+// Walk finds the methods that can run, the likeliest paths first, by rapid type analysis.
+type Walk struct {
+	Policy
+	vm      *VM
+	queue   [][]task // by doubt
+	level   Doubt
+	states  []*classState // by class id
+	breaks  []Break
+	reached []*Step
+	entered []*Step
+	shipped []Shipment
+	meetings
+}
+
+// Shipment is an object or lambda that is serialized for another process: an instance of Class, or the code in Method.
+type Shipment struct {
+	Class  *Class
+	Method Method
+	At     *Step
+}
+
+type taskKind uint8
+
+const (
+	runMethod taskKind = iota
+	initialize
+	instantiate
+)
+
+type task struct {
+	kind  taskKind
+	class *Class
+	step  *Step
+}
+
+// visit remembers under which guards something was done, since it must be done again with fewer.
+type visit struct {
+	done   bool
+	guards classfile.Catch
+}
+
+func (v visit) covers(guards classfile.Catch) bool { return v.done && v.guards&^guards == 0 }
+
+// begin reports whether the visit is needed, and records it.
+func (v *visit) begin(guards classfile.Catch) bool {
+	if v.covers(guards) {
+		return false
+	}
+	if v.done {
+		guards &= v.guards
+	}
+	*v = visit{true, guards}
+	return true
+}
+
+type classState struct {
+	loaded                    bool
+	loadedAt                  Doubt
+	own                       bool
+	initialized, instantiated visit
+	methods                   []visit
+	instances                 []instance
+	sites                     []*site
+}
+
+// NewWalk returns a walk with no roots yet.
+func (vm *VM) NewWalk(policy Policy) *Walk {
+	return &Walk{Policy: policy, vm: vm, queue: make([][]task, policy.Limit+1)}
+}
+
+func (w *Walk) state(class *Class) *classState {
+	if class.id >= len(w.states) {
+		w.states = append(w.states, make([]*classState, w.vm.count-len(w.states))...)
+	}
+	if w.states[class.id] == nil {
+		w.states[class.id] = &classState{own: w.Own != nil && class.Archive != nil && w.Own(class)}
+	}
+	return w.states[class.id]
+}
+
+// outside reports whether the walk stops at a class's methods.
+func (w *Walk) outside(class *Class) bool {
+	return class.Archive == nil || class.InJDK() || class.Archive.Trusted && !w.EnterTrusted
+}
+
+func (w *Walk) push(kind taskKind, class *Class, step Step) {
+	if step.Doubt <= w.Limit {
+		w.queue[step.Doubt] = append(w.queue[step.Doubt], task{kind, class, &step})
+		w.level = min(w.level, step.Doubt)
+	}
+}
+
+// Run follows every path from the roots given so far. More roots may be added and run afterwards.
+func (w *Walk) Run() {
+	for w.level <= w.Limit {
+		tasks := w.queue[w.level]
+		if w.queue[w.level] = nil; len(tasks) == 0 {
+			w.level++
+		}
+		for _, t := range tasks {
+			switch t.kind {
+			case runMethod:
+				w.run(t.step)
+			case initialize:
+				w.initialize(t.class, t.step)
+			case instantiate:
+				w.instantiate(t.class, t.step)
+			}
+		}
+	}
+}
+
+// from returns the step for something that at causes directly.
+func from(at *Step) Step { return Step{Caller: at, Doubt: at.Doubt, Guards: at.Guards} }
+
+func (s Step) plus(doubt Doubt) Step {
+	s.Doubt += doubt
+	return s
+}
+
+// Call makes a method a root, with its class initialized first.
+func (w *Walk) Call(method Method, at *Step) {
+	w.use(method.Class, from(at))
+	w.call(method, from(at))
+}
+
+// Use makes a root of loading and initializing a class, and reports whether it loads.
+func (w *Walk) Use(class *Class, at *Step) bool {
+	if class.Fault != nil {
+		w.report(class.Fault, from(at))
+	} else if !class.Unknown {
+		w.use(class, from(at))
+	}
+	return class.Usable()
+}
+
+// Construct makes a root of creating an instance by reflection.
+func (w *Walk) Construct(class *Class, at *Step) {
+	if w.Use(class, at) {
+		w.construct(class, from(at))
+	}
+}
+
+// Instantiate makes a root of an instance's being there for others to call.
+func (w *Walk) Instantiate(class *Class, at *Step) {
+	if w.Use(class, at) {
+		w.create(class, from(at))
+	}
+}
+
+func (w *Walk) call(method Method, step Step) {
+	if method.Class.InJDK() {
+		return
+	}
+	if state := w.state(method.Class); state.methods == nil || !state.methods[method.Index].covers(step.Guards) {
+		step.Method = method
+		w.push(runMethod, nil, step)
+	}
+}
+
+func (w *Walk) use(class *Class, step Step) {
+	if !class.InJDK() && !w.state(class).initialized.covers(step.Guards) {
+		w.push(initialize, class, step)
+	}
+}
+
+func (w *Walk) create(class *Class, step Step) {
+	if !class.InJDK() && !w.state(class).instantiated.covers(step.Guards) {
+		w.push(instantiate, class, step)
+	}
+}
+
+// initialize links a class and runs the static initializers that its first use runs (JVMS 5.5).
+func (w *Walk) initialize(class *Class, step *Step) {
+	if !w.state(class).initialized.begin(step.Guards) {
+		return
+	}
+	w.noteLoaded(class, step.Doubt)
+	for _, super := range class.Supertypes() {
+		if w.outside(super) || super != class && !super.IsInterface() && !w.state(super).initialized.begin(step.Guards) {
+			continue
+		}
+		linked := w.vm.link(super)
+		for _, loaded := range linked.loads {
+			w.noteLoaded(loaded, step.Doubt)
+		}
+		for _, fault := range linked.faults {
+			w.report(fault, *step)
+		}
+		for _, fault := range linked.constraints {
+			w.constrain(fault, *step)
+		}
+		if index := super.Method(classfile.Initializer, "()V"); index >= 0 && (super == class || !super.IsInterface() || !class.IsInterface() && hasDefaults(super)) {
+			w.call(Method{super, index}, *step)
+		}
+	}
+}
+
+func hasDefaults(class *Class) bool {
+	return slices.ContainsFunc(class.Methods, func(m classfile.Member) bool { return !m.Access.Has(classfile.Abstract | classfile.Static) })
+}
+
+func (w *Walk) noteLoaded(class *Class, doubt Doubt) {
+	if class.Loader == nil {
+		return
+	}
+	if state := w.state(class); !state.loaded || doubt < state.loadedAt {
+		for _, super := range class.Supertypes() {
+			if state := w.state(super); !state.loaded || doubt < state.loadedAt {
+				state.loaded, state.loadedAt = true, doubt
+			}
+		}
+	}
+}
+
+func (w *Walk) report(fault *Fault, step Step) { w.breaks = append(w.breaks, newBreak(fault, step)) }
+
+func newBreak(fault *Fault, step Step) Break {
+	return Break{Fault: fault, At: step.Caller, Ref: step.Ref, Doubt: step.Doubt, Guarded: step.Guards&fault.caughtBy() != 0}
+}
+
+// Breaks returns the faults found, unguarded ones first and then by doubt.
+func (w *Walk) Breaks() []Break {
+	breaks := append(slices.Clone(w.breaks), w.meet()...)
+	rank := func(b Break) Doubt {
+		if b.Guarded {
+			return b.Doubt + 1<<16
+		}
+		return b.Doubt
+	}
+	slices.SortStableFunc(breaks, func(a, b Break) int { return cmp.Compare(rank(a), rank(b)) })
+	return breaks
+}
+
+// Reached returns the methods that run, each by its likeliest path.
+func (w *Walk) Reached() []*Step { return w.reached }
+
+// Entered returns the trusted methods at which the walk stopped.
+func (w *Walk) Entered() []*Step { return w.entered }
+
+// Shipments returns what is serialized for another process.
+func (w *Walk) Shipments() []Shipment { return w.shipped }
+
+// Refs yields the references of a method, each with its symbol.
+func (vm *VM) Refs(method Method) iter.Seq2[classfile.Ref, classfile.Symbol] {
+	return func(yield func(classfile.Ref, classfile.Symbol) bool) {
+		code := vm.Code(method.Class)
+		for _, ref := range code.Bodies[method.Index] {
+			if ref.Op < classfile.Branch && !yield(ref, code.Symbols[ref.Symbol]) {
+				return
+			}
+		}
+	}
+}
