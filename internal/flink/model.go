@@ -41,6 +41,10 @@ type Installation struct {
 	JDK        jarscan.JDK
 	// Assumed is set when there is no real cluster, and Lib holds the job's provided dependencies instead.
 	Assumed bool
+	// Home is the folder that it was read from, if any.
+	Home string
+	// Locale is the one that the start scripts sort lib/ in. Empty stands for C.
+	Locale string
 }
 
 // Plugin is a folder directly under plugins/.
@@ -84,6 +88,14 @@ type Submission struct {
 	Stray []string
 	// Late holds Flink's own options placed after the JAR, where they are only arguments: each option with its value.
 	Late [][]string
+	// Ignored holds options that `flink run` accepts and drops, such as -yD beside -t: each with its value.
+	Ignored [][]string
+	// NoClient is set when the cluster starts with the job, as by standalone-job.sh or the Kubernetes Operator.
+	NoClient bool
+	// Jars and Libraries are the SQL client's -j and ADD JAR files, and its -l folders.
+	Jars, Libraries []string
+	// Artifacts are the further JARs that an application fetches at its start.
+	Artifacts []string
 }
 
 // Job is the user's code.
@@ -106,10 +118,16 @@ type Deployment struct {
 	Classpath    []*Jar // -C
 	Configured   []*Jar // pipeline.classpaths
 	Shipped      []*Jar
+	Added        []*Jar // uploaded with the job: the SQL client's JARs, or an application's fetched artifacts
 	// Provided stands in for lib/ and plugins/ on the cluster's side when yarn.provided.lib.dirs has a local copy.
 	Provided *Installation
 	// Unseen names the class path elements whose content is unknown, such as a remote folder with no local copy.
 	Unseen []Unseen
+
+	// containerPaths says where a shipped or provided JAR lies in a YARN container, by its name.
+	containerPaths map[string]string
+	// providedUsrlib stands in for usrlib/ unless it is nil.
+	providedUsrlib []*Jar
 }
 
 // Unseen is a class path element that could not be read from here.

@@ -1,0 +1,143 @@
+package flink
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"flinkvet/internal/textfile"
+)
+
+// Limits on a configuration file. Real ones hold some hundred lines.
+const (
+	MaxConfigSize = 4 << 20
+	// MaxConfigNodes stops YAML aliases that refer to themselves or multiply.
+	MaxConfigNodes = 100_000
+	maxConfigDepth = 64
+)
+
+const legacyConfigFile, standardConfigFile = "flink-conf.yaml", "config.yaml"
+
+// readConfig reads the one file in dir that the release would. With none, every key has its default.
+func readConfig(dir string, version Version) (Config, error) {
+	for _, name := range namesFor(version, []span{
+		{before: sinceNoLegacyConfig, names: []string{legacyConfigFile}},
+		{from: sinceStandardYAML, names: []string{standardConfigFile}},
+	}) {
+		path := filepath.Join(dir, name)
+		text, err := textfile.Read(path, MaxConfigSize)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return Config{}, err
+		}
+		config := Config{version: version, standard: name == standardConfigFile}
+		if !config.standard {
+			config.settings = parseLegacy(text, "conf/"+name)
+		} else if config.settings, err = parseStandard(text, "conf/"+name); err != nil {
+			return Config{}, fmt.Errorf("%s: %w", path, err)
+		}
+		return config, nil
+	}
+	return NewConfig(version, nil), nil
+}
+
+// ParseProperties reads "key: value" lines, as flink-conf.yaml and an image's FLINK_PROPERTIES hold them.
+func ParseProperties(text string) map[string]string {
+	return valuesOf(parseLegacy(text, ""))
+}
+
+// FlattenYAML returns the settings in a YAML mapping, with nested keys joined by dots.
+func FlattenYAML(mapping *yaml.Node) (map[string]string, error) {
+	f := flattener{settings: map[string]setting{}}
+	err := f.mapping(mapping, "", 0)
+	return valuesOf(f.settings), err
+}
+
+func valuesOf(settings map[string]setting) map[string]string {
+	values := make(map[string]string, len(settings))
+	for key, found := range settings {
+		values[key] = found.value
+	}
+	return values
+}
+
+// parseLegacy reads flink-conf.yaml, which only looks like YAML.
+func parseLegacy(text, file string) map[string]setting {
+	settings := map[string]setting{}
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		line, _, _ = strings.Cut(line, "#")
+		key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		if key, value = strings.TrimSpace(key), strings.TrimSpace(value); key != "" && value != "" {
+			settings[key] = setting{value, file, i + 1}
+		}
+	}
+	return settings
+}
+
+func parseStandard(text, file string) (map[string]setting, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	f := flattener{file: file, settings: map[string]setting{}}
+	if len(document.Content) == 0 || isNull(document.Content[0]) {
+		return f.settings, nil
+	}
+	return f.settings, f.mapping(document.Content[0], "", 0)
+}
+
+type flattener struct {
+	file     string
+	settings map[string]setting
+	nodes    int
+}
+
+func (f *flattener) mapping(node *yaml.Node, prefix string, depth int) error {
+	if node = unalias(node); node.Kind != yaml.MappingNode {
+		return fmt.Errorf("line %d: expected `key: value` settings", node.Line)
+	}
+	seen := map[string]bool{}
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		key, value := node.Content[i], unalias(node.Content[i+1])
+		if f.nodes += 1 + len(value.Content); f.nodes > MaxConfigNodes || depth > maxConfigDepth {
+			return fmt.Errorf("line %d: more than %d values or %d levels", key.Line, MaxConfigNodes, maxConfigDepth)
+		}
+		if seen[key.Value] {
+			return fmt.Errorf("line %d: the key %q is repeated, which Flink refuses", key.Line, key.Value)
+		}
+		seen[key.Value] = true
+		if value.Kind == yaml.MappingNode {
+			if err := f.mapping(value, prefix+key.Value+".", depth+1); err != nil {
+				return err
+			}
+		} else if !isNull(value) {
+			f.settings[prefix+key.Value] = setting{textOf(value), f.file, key.Line}
+		}
+	}
+	return nil
+}
+
+func textOf(node *yaml.Node) string {
+	if node.Kind != yaml.SequenceNode {
+		return node.Value
+	}
+	items := make([]string, len(node.Content))
+	for i, item := range node.Content {
+		items[i] = unalias(item).Value
+	}
+	return joinList(items)
+}
+
+func isNull(node *yaml.Node) bool { return node.Tag == "!!null" }
+
+func unalias(node *yaml.Node) *yaml.Node {
+	if node.Alias != nil {
+		return node.Alias
+	}
+	return node
+}

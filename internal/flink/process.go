@@ -1,0 +1,143 @@
+package flink
+
+import (
+	"path"
+	"slices"
+
+	"flinkvet/internal/link"
+)
+
+const scriptOrdering = "lib/ is sorted by name, and flink-dist follows it"
+
+// layout is a deployment with the job's JARs as its Java sees them.
+type layout struct {
+	*Deployment
+	inst                *Installation
+	hasJob, sql         bool
+	jar, nested, beside []*Jar
+}
+
+// Processes returns the JVMs that would run the job, the client first. With no job, they have no User loader.
+func (d *Deployment) Processes(job *Job) []*Process {
+	l := layout{Deployment: d, inst: d.Installation}
+	if job != nil {
+		release := l.inst.JDK.Release
+		l.hasJob, l.sql = true, job.SQLClient
+		l.jar, l.nested, l.beside = viewsOf(release, job.Jar), viewsOf(release, job.Nested...), viewsOf(release, job.Beside...)
+	}
+	cluster := l.cluster()
+	if d.Submission.NoClient || d.Target == StandaloneApplication {
+		return []*Process{cluster}
+	}
+	client := l.client()
+	if sameLoader(client.System, cluster.System) && sameLoader(client.User, cluster.User) &&
+		slices.EqualFunc(client.Plugins, cluster.Plugins, sameLoader) {
+		client.Name, client.Main, client.Tasks = "client and cluster", true, true
+		return []*Process{client}
+	}
+	return []*Process{client, cluster}
+}
+
+func (l layout) client() *Process {
+	p := &Process{Name: "client", Client: true, Main: !l.Target.Application(), Config: l.clientConfig(), Ordering: scriptOrdering}
+	before, after := l.sqlClientJars()
+	p.System = l.systemLoader(l.inst, slices.Concat(l.inst.Lib, before, l.inst.Hadoop, after))
+	if l.hasJob && p.Main {
+		p.User = l.userLoader(p, slices.Concat(l.jar, l.beside, l.nested, l.Added, l.Classpath))
+	}
+	l.finish(p, l.inst)
+	return p
+}
+
+// sqlClientJars returns what sql-client.sh puts before and after Hadoop's class path.
+func (l layout) sqlClientJars() (before, after []*Jar) {
+	if !l.sql {
+		return nil, nil
+	}
+	for _, artifact := range sqlClientJars {
+		for _, jar := range l.inst.Opt {
+			switch {
+			case path.Dir(jar.Name) != "opt" || splitName(jar.Name).artifact != artifact:
+			case artifact == "flink-sql-client" && !l.inst.Version.behavesLike(sinceEarlySQLClient):
+				after = append(after, jar)
+			default:
+				before = append(before, jar)
+			}
+		}
+	}
+	return before, after
+}
+
+func (l layout) cluster() *Process {
+	p := &Process{Name: "cluster", Main: l.Target.Application(), Tasks: true, Config: l.clusterConfig(), Ordering: scriptOrdering}
+	inst := l.inst
+	var system, user []*Jar
+	switch {
+	case l.Target.OnYarn():
+		if l.Provided != nil {
+			inst = l.Provided
+		}
+		system, user, p.Ordering = l.onYarn(inst, p.Config)
+	case l.Target.Application():
+		system, user = l.inContainer()
+	default:
+		system, user = inst.Lib, l.uploaded()
+	}
+	p.System = l.systemLoader(inst, slices.Concat(system, inst.Hadoop))
+	if l.hasJob {
+		p.User = l.userLoader(p, slices.Concat(user, l.classpaths()))
+	}
+	if l.Target.OnYarn() && (l.hasUnseen(RoleLib, RoleShipped) || l.jobOnSystemPath(p.Config) && l.hasUnseen(RoleUsrlib)) {
+		p.System.Unseen = everything
+	}
+	l.finish(p, inst)
+	return p
+}
+
+// uploaded returns the JARs that the client sends to the cluster.
+func (l layout) uploaded() []*Jar { return slices.Concat(l.jar, l.nested, l.Added) }
+
+// classpaths returns pipeline.classpaths as it reaches the cluster: `flink run` writes -C over it.
+func (l layout) classpaths() []*Jar {
+	s := l.Submission
+	if l.sql || s.NoClient || l.Target == StandaloneApplication {
+		return slices.Concat(l.Classpath, l.Configured)
+	}
+	if len(s.Classpaths)+len(l.Classpath) == 0 && l.inst.Version.behavesLike(sinceKeptClasspaths) {
+		return l.Configured
+	}
+	return l.Classpath
+}
+
+// inContainer lays out a Kubernetes or standalone application. The job takes the place of its namesake in lib/ or usrlib/.
+func (l layout) inContainer() (system, user []*Jar) {
+	installed := false
+	withJob := func(jars []*Jar) []*Jar {
+		jars = slices.Clone(jars)
+		for i, jar := range jars {
+			if len(l.jar) > 0 && !l.inst.Assumed && path.Base(jar.Name) == path.Base(l.jar[0].Name) {
+				jars[i], installed = l.jar[0], true
+			}
+		}
+		return jars
+	}
+	system, usrlib := withJob(l.inst.Lib), withJob(l.inst.Usrlib)
+	switch {
+	case l.Target == StandaloneApplication && installed:
+		return system, slices.Concat(usrlib, l.Added)
+	case l.Target == StandaloneApplication && !l.inst.Version.behavesLike(sinceFetchedJars):
+		// It can only be put in usrlib/, where nothing unpacks the JARs inside it.
+		return system, slices.Concat(l.jar, usrlib)
+	}
+	return system, slices.Concat(l.jar, l.nested, usrlib, l.Added)
+}
+
+func sameLoader(a, b *link.Loader) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Order == b.Order && slices.Equal(a.Path, b.Path) && slices.Equal(a.Shared, b.Shared) && slices.Equal(a.Unseen, b.Unseen)
+}
+
+// ResolveOrder returns "child-first" or "parent-first", as the process loads a job.
+func (p *Process) ResolveOrder() string { return resolveOrder(p.Config) }

@@ -1,0 +1,146 @@
+package flink
+
+import "slices"
+
+// assumedLine is what an unknown release is taken to behave like.
+const assumedLine = "1.20"
+
+// The first release line of each behaviour.
+const (
+	sinceTypedPatterns  = "1.15" // parent-first patterns are split like any other list
+	sinceShippedUsrlib  = "1.15"
+	sinceProvidedUsrlib = "1.16"
+	sinceStandardYAML   = "1.19"
+	sinceEarlySQLClient = "1.19" // the SQL client's JAR precedes Hadoop's
+	sinceFetchedJars    = "1.19"
+	sinceNoLegacyConfig = "2.0"
+	sinceNoPerJob       = "2.0"
+	sinceKeptClasspaths = "2.0" // `flink run` without -C leaves pipeline.classpaths alone
+)
+
+// The configuration keys that shape class loaders.
+const (
+	KeyTarget             = "execution.target"
+	KeyResolveOrder       = "classloader.resolve-order"
+	KeyParentFirst        = "classloader.parent-first-patterns.default"
+	KeyMoreParentFirst    = "classloader.parent-first-patterns.additional"
+	KeyPluginParentFirst  = "plugin.classloader.parent-first-patterns.default"
+	KeyMorePluginPatterns = "plugin.classloader.parent-first-patterns.additional"
+	KeyClasspaths         = "pipeline.classpaths"
+	KeyJars               = "pipeline.jars"
+	KeyArtifacts          = "user.artifacts.artifact-list"
+	KeyIncludeUserJar     = "yarn.classpath.include-user-jar"
+	KeyShipFiles          = "yarn.ship-files"
+	KeyProvidedLib        = "yarn.provided.lib.dirs"
+	KeyProvidedUsrlib     = "yarn.provided.usrlib.dir"
+)
+
+var patternKeys = []string{KeyParentFirst, KeyMoreParentFirst, KeyPluginParentFirst, KeyMorePluginPatterns}
+
+var analysedKeys = append([]string{
+	KeyTarget, KeyResolveOrder, KeyClasspaths, KeyJars, KeyArtifacts, KeyIncludeUserJar, KeyShipFiles, KeyProvidedLib, KeyProvidedUsrlib,
+}, patternKeys...)
+
+// renamedKey is a key whose older name still counts. Before since, only the older name does.
+type renamedKey struct{ key, old, since string }
+
+var renamedKeys = []renamedKey{
+	{KeyParentFirst, "classloader.parent-first-patterns", "1.5"},
+	{KeyPluginParentFirst, "plugin.classloader.parent-first-patterns", "1.11"},
+	{KeyIncludeUserJar, "yarn.per-job-cluster.include-user-jar", "1.15"},
+	{KeyShipFiles, "yarn.ship-directories", "1.12"},
+}
+
+// AnalysedKey reports whether the model of the class loaders reads a configuration key.
+func AnalysedKey(key string) bool {
+	return slices.Contains(analysedKeys, key) || slices.ContainsFunc(renamedKeys, func(r renamedKey) bool { return r.old == key })
+}
+
+// span holds names that apply from one release line until before another. An empty bound is open.
+type span struct {
+	from, before string
+	names        []string
+}
+
+func namesFor(v Version, spans []span) []string {
+	var names []string
+	for _, s := range spans {
+		if (s.from == "" || v.behavesLike(s.from)) && (s.before == "" || !v.behavesLike(s.before)) {
+			names = append(names, s.names...)
+		}
+	}
+	return names
+}
+
+var loggingPrefixes = span{names: []string{"org.slf4j", "org.apache.log4j", "org.apache.logging", "org.apache.commons.logging", "ch.qos.logback"}}
+
+var userParentFirst = []span{
+	{names: []string{
+		"java.", "scala.", "org.apache.flink.", "com.esotericsoftware.kryo", "org.apache.hadoop.", "javax.annotation.",
+		"org.xml", "javax.xml", "org.apache.xerces", "org.w3c",
+	}},
+	{from: "1.14", names: []string{"org.rocksdb."}},
+	loggingPrefixes,
+}
+
+var pluginParentFirst = []span{
+	{names: []string{"java.", "org.apache.flink.", "javax.annotation."}},
+	{before: "1.14", names: []string{"scala."}},
+	loggingPrefixes,
+}
+
+var plannerParentFirst = []span{
+	loggingPrefixes,
+	{names: []string{
+		"org.codehaus.janino", "org.codehaus.commons", "org.apache.commons.lang3",
+		"org.apache.commons.math3", "org.apache.commons.text", "org.apache.hadoop",
+	}},
+}
+
+const (
+	plannerFallback = "org/apache/flink"
+	plannerEntry    = "flink-table-planner.jar"
+)
+
+// The artifacts that a distribution ships, without their Scala suffix and version.
+var (
+	// stockLib are versioned with Flink.
+	stockLib = []string{
+		"flink-csv", "flink-json", "flink-table", "flink-table-blink", "flink-scala", "flink-cep", "flink-connector-files",
+		"flink-table-api-java-uber", "flink-table-runtime", "flink-table-planner-loader", "flink-table-planner",
+	}
+	// stockLibraries have versions of their own.
+	stockLibraries = []string{
+		"flink-shaded-zookeeper", "log4j-api", "log4j-core", "log4j-slf4j-impl", "log4j-1.2-api", "log4j-layout-template-json",
+	}
+	// sqlClientJars are what sql-client.sh takes from opt/, in its order.
+	sqlClientJars = []string{"flink-python", "flink-sql-gateway", "flink-sql-client"}
+)
+
+// emrSpareJars is where Alibaba EMR keeps JARs that are to be copied into lib/.
+const emrSpareJars = "/opt/apps/extra-jars/flink"
+
+// hadoopPackages are those of Hadoop 2 and 3, and of the libraries that `hadoop classpath` brings with them.
+var hadoopPackages = []string{
+	"org/apache/hadoop/", "org/apache/htrace/", "org/apache/avro/", "org/apache/curator/", "org/apache/zookeeper/",
+	"org/apache/jute/", "org/apache/http/", "org/apache/kerby/", "org/apache/directory/", "org/apache/log4j/", "org/apache/xerces/",
+	"org/apache/commons/beanutils/", "org/apache/commons/cli/", "org/apache/commons/codec/", "org/apache/commons/collections",
+	"org/apache/commons/compress/", "org/apache/commons/configuration", "org/apache/commons/daemon/", "org/apache/commons/digester/",
+	"org/apache/commons/httpclient/", "org/apache/commons/io/", "org/apache/commons/lang", "org/apache/commons/logging/",
+	"org/apache/commons/math3/", "org/apache/commons/net/", "org/apache/commons/text/",
+	"com/google/common/", "com/google/gson/", "com/google/protobuf/", "com/google/inject/", "com/google/re2j/", "com/google/thirdparty/",
+	"com/fasterxml/jackson/core/", "com/fasterxml/jackson/databind/", "com/fasterxml/jackson/annotation/",
+	"com/fasterxml/jackson/jaxrs/", "com/fasterxml/jackson/module/jaxb/", "org/codehaus/jackson/", "org/codehaus/jettison/",
+	"org/codehaus/stax2/", "com/ctc/wstx/", "com/sun/jersey/", "com/sun/xml/bind/", "com/jcraft/jsch/", "com/nimbusds/",
+	"com/codahale/metrics/", "com/squareup/okhttp/", "com/thoughtworks/paranamer/", "okhttp3/", "okio/", "net/minidev/",
+	"io/netty/", "org/jboss/netty/", "org/eclipse/jetty/", "org/mortbay/", "org/bouncycastle/", "org/aopalliance/",
+	"org/fusesource/leveldbjni/", "org/iq80/leveldb/", "org/objectweb/asm/", "org/xbill/DNS/", "org/xerial/snappy/",
+	"javax/servlet/", "javax/ws/rs/", "javax/inject/", "javax/activation/", "javax/xml/bind/",
+}
+
+// flinkNamespaces begin the keys of Flink's own configuration.
+var flinkNamespaces = []string{
+	"akka.", "pekko.", "classloader.", "containerized.", "env.java.", "execution.", "high-availability", "jobmanager.", "kubernetes.",
+	"metrics.reporter", "parallelism.default", "pipeline.", "plugin.classloader.", "rest.", "restart-strategy", "security.kerberos.",
+	"state.", "table.exec.", "table.optimizer.", "taskmanager.", "yarn.",
+}

@@ -1,0 +1,97 @@
+package flink
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// The values of yarn.classpath.include-user-jar.
+const (
+	includeByName   = "ORDER"
+	includeFirst    = "FIRST"
+	includeLast     = "LAST"
+	includeDisabled = "DISABLED"
+)
+
+func inclusion(config Config) string {
+	return cmp.Or(strings.ToUpper(config.Get(KeyIncludeUserJar)), includeByName)
+}
+
+func (l layout) jobOnSystemPath(config Config) bool { return inclusion(config) != includeDisabled }
+
+// onYarn lays out a YARN container, up to Hadoop's class path and pipeline.classpaths.
+func (l layout) onYarn(inst *Installation, config Config) (system, user []*Jar, ordering string) {
+	var lib, dist []*Jar
+	for _, jar := range inst.Lib {
+		switch {
+		case jar == inst.Dist:
+			dist = append(dist, jar)
+		case inst.Assumed || strings.HasPrefix(jar.Name, "lib/") && !isDist(jar.Name):
+			lib = append(lib, jar)
+		}
+	}
+	if inst.Assumed {
+		lib, dist = nil, inst.Lib // They stand for flink-dist, and have no file names to be sorted by.
+	}
+	lib = append(lib, l.Shipped...)
+
+	// A session has its usrlib/ shipped too, but no job yet.
+	own := l.shippedUsrlib()
+	switch l.Target {
+	case YarnPerJob:
+		own = slices.Concat(l.uploaded(), own)
+	case YarnApplication:
+		own, user = slices.Concat(l.jar, own), l.uploaded()
+	default:
+		user = l.uploaded()
+	}
+
+	switch inclusion(config) {
+	case includeFirst:
+		return slices.Concat(l.sorted(own), l.sorted(lib), dist), user, "include-user-jar is FIRST, which puts the job before lib/ and flink-dist"
+	case includeLast:
+		return slices.Concat(l.sorted(lib), dist, l.sorted(own)), user, "include-user-jar is LAST, which puts the job between flink-dist and Hadoop"
+	case includeDisabled:
+		if l.Target != YarnSession {
+			user = append(user, own...)
+		}
+		return append(l.sorted(lib), dist...), user, "YARN sorts lib/ and shipped files by name, and flink-dist follows them"
+	}
+	ordering = string(l.Target) + " sorts the job among lib/ by name, and puts both before flink-dist"
+	if l.Target == YarnSession {
+		ordering = "YARN sorts lib/ and shipped files by name, and flink-dist follows them"
+	}
+	return append(l.sorted(slices.Concat(lib, own)), dist...), user, ordering
+}
+
+func (l layout) shippedUsrlib() []*Jar {
+	switch {
+	case l.providedUsrlib != nil:
+		return l.providedUsrlib
+	case l.inst.Version.behavesLike(sinceShippedUsrlib):
+		return l.inst.Usrlib
+	}
+	return nil
+}
+
+// sorted orders JARs by their paths in the container.
+func (l layout) sorted(jars []*Jar) []*Jar {
+	return slices.SortedStableFunc(slices.Values(jars), func(a, b *Jar) int {
+		return strings.Compare(l.containerPath(a), l.containerPath(b))
+	})
+}
+
+func (l layout) containerPath(jar *Jar) string {
+	if known, ok := l.containerPaths[jar.Name]; ok && jar.Role != RoleJob {
+		return known
+	}
+	switch {
+	case jar.Role == RoleLib || jar.Role == RoleUsrlib:
+		return jar.Name
+	case strings.Contains(jar.Name, "!/"):
+		return "1" // The client unpacks a nested JAR under a name that begins with a random number.
+	}
+	return path.Base(jar.Name)
+}
