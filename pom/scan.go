@@ -23,22 +23,25 @@ func (s *scanner) errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: malformed XML: %s", s.file.position(s.at), fmt.Sprintf(format, args...))
 }
 
-func (s *scanner) document() (*Element, error) {
-	for {
+func (s *scanner) document() (root *Element, err error) {
+	for err == nil {
 		s.space()
-		skipped, err := s.markup()
-		switch {
-		case err != nil:
-			return nil, err
+		var skipped bool
+		switch skipped, err = s.markup(); {
 		case skipped:
+		case s.at == len(s.text) && root == nil:
+			err = s.errorf("the file has no element")
+		case root != nil && s.skip == nil && s.has("<"):
+			err = s.errorf("an element after the end of <%s>", root.Name)
+		case root != nil: // Stray text after the root does no harm.
+			return root, nil
 		case s.has("<"):
-			return s.element(nil, 1, true)
-		case s.at == len(s.text):
-			return nil, s.errorf("the file has no element")
+			root, err = s.element(nil, 1, true)
 		default:
-			return nil, s.errorf("text before the first element")
+			err = s.errorf("text before the first element")
 		}
 	}
+	return nil, err
 }
 
 func (s *scanner) has(prefix string) bool { return strings.HasPrefix(s.text[s.at:], prefix) }

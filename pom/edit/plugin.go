@@ -16,6 +16,9 @@ type SetCompilerRelease struct{ Release int }
 
 func (e SetMainClass) apply(ed *editor) {
 	p := ed.model.Packaging()
+	if p.MainClass == e.Class && (p.Kind != pom.Shaded || len(p.Shades) == 1) {
+		return
+	}
 	switch p.Kind {
 	case pom.Shaded:
 		ed.setShadedMain(e.Class)
