@@ -36,6 +36,7 @@ func describe(f *Failure, t *trace, chain []Thrown, v verdict) {
 		f.Candidates = slices.DeleteFunc(f.Candidates, func(name string) bool { return name == "." })
 	case FailedInitializer:
 		f.Class = initializerIn(chain[v.at:])
+		f.Caller = cmp.Or(callerIn(chain[len(chain)-1].Frames), f.Caller)
 	case Unverifiable:
 		// The JVM names the method that it was verifying, which no frame does.
 		var at Subject

@@ -32,7 +32,7 @@ func (s *stream) json(line []byte) bool {
 }
 
 func mayMatter(line []byte) bool {
-	if contains(line, "Exception") || contains(line, "Error") || contains(line, `\tat `) || contains(line, `\u0009at `) || contains(line, `"thrown"`) {
+	if contains(line, "Exception") || contains(line, "Error") || contains(line, `\tat `) || contains(line, `\u0009at `) || contains(line, `"thrown"`) || contains(line, banner) {
 		return true
 	}
 	return sieve().find(line) != 0

@@ -155,7 +155,7 @@ func qualified(simple string) string {
 		return known.pkg + "." + simple
 	}
 	for _, rule := range messageRules {
-		if strings.HasSuffix(rule.exception, simple) && simpleName(rule.exception) == simple {
+		if simpleName(rule.exception) == simple {
 			return rule.exception
 		}
 	}

@@ -28,6 +28,7 @@ const (
 	LostService        Kind = "lost-service"         // Service, Identifier: a library misses a provider or resource that it ships itself.
 	DuplicateService   Kind = "duplicate-service"    // A library found several providers and wants one.
 	LibraryVersion     Kind = "library-version"      // Identifier: the version that a library's own check wants or refuses.
+	LoggingClash       Kind = "logging-clash"        // Bridges that feed each other, or a binding other than the one expected.
 	MissingLoginModule Kind = "missing-login-module" // Class.
 	MissingDriver      Kind = "missing-driver"       // Scheme.
 	MissingFactory     Kind = "missing-factory"      // Identifier, Interface, Candidates.

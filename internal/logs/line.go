@@ -102,11 +102,15 @@ func exceptionIn(line []byte) int {
 			start--
 		}
 		name, ok := leadingName(line[start:])
-		if ok && (hasSuffix(name, "Exception") || hasSuffix(name, "Error")) {
+		if ok && isThrowableName(name) {
 			return start
 		}
 		at = max(at, start+len(name))
 	}
+}
+
+func isThrowableName(name []byte) bool {
+	return hasSuffix(name, "Exception") || hasSuffix(name, "Error")
 }
 
 // leadingName returns the name that starts the text, and whether it stands there as an exception's would.
@@ -122,7 +126,7 @@ func leadingName(text []byte) (name []byte, ok bool) {
 	if dot := bytes.LastIndexByte(name, '.'); dot >= 0 {
 		return name, dot+1 < end && isUpper(name[dot+1])
 	}
-	return name, qualified(string(name)) != ""
+	return name, isThrowableName(name) && qualified(string(name)) != ""
 }
 
 // indentOf counts the blanks at the end of what precedes a marker.

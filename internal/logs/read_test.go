@@ -80,6 +80,7 @@ func TestEveryWrappingGivesTheSameResult(t *testing.T) {
 		"CRI":              around("2025-03-01T10:00:00.123456789+01:00 stdout F ", ""),
 		"compose":          around("taskmanager-1  | ", ""),
 		"quoted":           around("> ", ""),
+		"journald":         around("Mar 01 10:00:00 node flink[7]: ", ""),
 		"docker": each(func(line string) string {
 			record, _ := json.Marshal(map[string]string{"log": line + "\n", "stream": "stdout"})
 			return string(record)

@@ -8,6 +8,7 @@ import (
 
 const (
 	causedBy = "Caused by: "
+	banner   = "The program finished with the following exception:"
 	// maxNoise is how many stray lines a trace survives, as when it was pasted with its long lines wrapped.
 	maxNoise = 3
 	// maxContext is how much of each end of a log record is kept to judge the trace after it.
@@ -23,6 +24,7 @@ type stream struct {
 	record   []byte // The log record that a trace starting now would belong to.
 	level    Severity
 	previous []byte // The last line, if it may turn out to name an exception.
+	margin   []byte // What stands before the last exception, and perhaps before its further lines.
 
 	main, suppressed trace
 	suppressedIndent int
@@ -94,11 +96,11 @@ func (s *stream) text(line []byte) {
 	case level != noLevel:
 		s.flush()
 		s.remember(line, level)
-	case hasSuffix(line, "The program finished with the following exception:"):
+	case hasSuffix(line, banner):
 		s.flush()
 		s.remember(line, Fatal)
 	case continues:
-		s.current().extend(line)
+		s.current().extend(withoutMargin(line, s.margin))
 	default:
 		s.stray(line)
 	}
@@ -127,7 +129,7 @@ func (s *stream) unfolded(line []byte) bool {
 	if !contains(line, `\n\tat `) && !contains(line, "#012#011at ") {
 		return false
 	}
-	s.lines([]byte(strings.NewReplacer(`\r`, "", `\n`, "\n", `\t`, "\t", `\"`, `"`, "#012", "\n", "#011", "\t").Replace(string(line))))
+	s.lines([]byte(strings.NewReplacer(`\r`, " ", `\n`, "\n", `\t`, "\t", `\"`, `"`, "#012", "\n", "#011", "\t").Replace(string(line))))
 	return true
 }
 
@@ -169,6 +171,7 @@ func (s *stream) cause(line []byte, start int) bool {
 			s.found.add(&s.suppressed)
 		}
 		s.current().link(header)
+		s.setMargin(before[:len(before)-len(causedBy)])
 	case hasSuffix(before, "Suppressed: "):
 		s.found.add(&s.suppressed)
 		s.suppressedIndent = indentOf(before[:len(before)-len("Suppressed: ")])
@@ -190,6 +193,7 @@ func (s *stream) begin(line []byte, start int, bare bool) {
 	if level := levelOf(before); level != noLevel {
 		s.remember(line, level)
 	}
+	s.setMargin(before)
 	severity := Reported
 	switch {
 	case contains(before, `Exception in thread "main"`):
@@ -199,6 +203,10 @@ func (s *stream) begin(line []byte, start int, bare bool) {
 		severity = severityOf(string(s.record), s.level)
 	}
 	s.main.start(s.line, severity, line[start:], bare)
+}
+
+func (s *stream) setMargin(before []byte) {
+	s.margin = append(s.margin[:0], bytes.TrimRight(before[:min(len(before), maxPrefix)], " \t")...)
 }
 
 func (s *stream) remember(record []byte, level Severity) {
@@ -232,6 +240,8 @@ func severityOf(record string, level Severity) Severity {
 	switch {
 	case slices.ContainsFunc(fatalRecords, has):
 		return Fatal
+	case has("Cannot create Hadoop Security Module"): // A healthy start with part of Hadoop on the class path.
+		return Survived
 	case level == Reported && slices.ContainsFunc(toleratedRecords, has):
 		return Warned
 	}

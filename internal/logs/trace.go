@@ -8,6 +8,7 @@ import (
 
 const (
 	maxLinks   = 24
+	maxQuoted  = 10 // Causes that only a message names.
 	maxMessage = 16 << 10
 	// maxFrames is in bytes: about 60 frames of each exception.
 	maxFrames = 8 << 10
@@ -100,7 +101,7 @@ func (t *trace) chain() []Thrown {
 			chain = append(chain, parseHeader(link.header))
 		}
 	}
-	for len(chain) < 2*maxLinks {
+	for range maxQuoted {
 		last := chain[len(chain)-1]
 		first := []byte(firstLine(last.Message))
 		start := exceptionIn(first)

@@ -50,6 +50,19 @@ func unwrap(line []byte) (container, text []byte, partial bool) {
 	return container, line, false
 }
 
+// withoutMargin removes a prefix of unknown form, such as journald's, which differs from line to line only in its digits.
+func withoutMargin(line, margin []byte) []byte {
+	if len(margin) == 0 || len(line) < len(margin) {
+		return line
+	}
+	for i, c := range margin {
+		if c != line[i] && (!isDigit(c) || !isDigit(line[i])) {
+			return line
+		}
+	}
+	return afterSpace(line[len(margin):])
+}
+
 func afterSpace(line []byte) []byte { return bytes.TrimPrefix(line, []byte{' '}) }
 
 func hasPrefix(line []byte, prefix string) bool {

@@ -113,7 +113,9 @@ func (q *queryReader) open() {
 func (q *queryReader) withName() string {
 	back := -3
 	if q.peek(back).is(")") {
-		for back--; q.peek(back).isName() || q.peek(back).is(","); back-- {
+		back--
+		for q.peek(back).isName() || q.peek(back).is(",") {
+			back--
 		}
 		back--
 	}
