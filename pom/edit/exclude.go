@@ -47,32 +47,17 @@ func packagedRequest(g *tree.Graph, exclusion pom.Exclusion) *tree.Node {
 }
 
 func (ed *editor) exclude(d *pom.Dependency, exclusion pom.Exclusion) {
-	d = ed.editable(d)
-	added := []pom.Exclusion{exclusion}
-	if len(d.At.List("exclusions")) == 0 { // A list of its own would cancel the managed exclusions.
-		added = slices.Concat(d.Exclusions, added)
-	}
-	for _, n := range exclusionsNode(added).children {
-		if current := ed.sameDeclaration(d); current != nil {
-			ed.add(current, n, "exclusions")
-		}
-	}
+	ed.add(ed.editable(d).At, exclusionNode(exclusion), "exclusions")
 }
 
-// sameDeclaration finds a dependency's element again after a splice inside it.
-func (ed *editor) sameDeclaration(d *pom.Dependency) *pom.Element {
-	for _, other := range ed.model.Dependencies {
-		if other.At.File.Path == d.At.File.Path && other.At.Start == d.At.Start {
-			return other.At
-		}
-	}
-	return nil
+func exclusionNode(e pom.Exclusion) node {
+	return branch("exclusion", leaf("groupId", e.Group), leaf("artifactId", e.Artifact))
 }
 
 func exclusionsNode(exclusions []pom.Exclusion) node {
 	list := node{name: "exclusions"}
 	for _, e := range exclusions {
-		list.children = append(list.children, branch("exclusion", leaf("groupId", e.Group), leaf("artifactId", e.Artifact)))
+		list.children = append(list.children, exclusionNode(e))
 	}
 	return list
 }

@@ -60,7 +60,7 @@ func TestMavenBuildsEveryEdit(t *testing.T) {
 	}
 	w.Write("pom.xml", Project("x:all:1", Tag("packaging", "pom"), Tag("modules", modules),
 		Tag("build/pluginManagement/plugins/plugin", ID(":"+pom.ShadePlugin+":3.5.1"))))
-	Maven(t, w.Dir, "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:tree", "-pl", "provided") // Fetches the POMs that the edits read.
+	Maven(t, w.Dir, "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:tree", "-pl", "provided") // Fetches the POMs that the edits read.
 	for name, c := range cases {
 		apply(t, w, name, c.edit)
 	}

@@ -127,11 +127,8 @@ func (r *request) excludes(c pom.Coordinates) bool {
 	return false
 }
 
-// manage applies the project's dependencyManagement to a transitive request. A library's own applies only to its direct dependencies.
+// manage applies the project's dependencyManagement. A library's own applies only to its direct dependencies.
 func (c *collector) manage(r *request, version bool) {
-	if r.parent.parent == nil {
-		return
-	}
 	key := r.Coordinates
 	key.Version = ""
 	entry, known := c.managed[key]
@@ -142,12 +139,15 @@ func (c *collector) manage(r *request, version bool) {
 	if entry == nil {
 		return
 	}
+	r.exclusions = slices.Concat(r.exclusions, entry.Exclusions)
+	if r.parent.parent == nil { // A direct dependency keeps what it declares.
+		return
+	}
 	if version && entry.Version != "" && entry.Version != r.Version {
 		r.ManagedFrom, r.Version = r.Version, entry.Version
 	}
 	r.Scope, r.fixedScope = cmp.Or(entry.Scope, r.Scope), entry.Scope != ""
 	r.Optional = r.Optional || entry.Optional
-	r.exclusions = slices.Concat(r.exclusions, entry.Exclusions)
 }
 
 // describeAll reads in parallel the POMs of the requests that can still win, then follows relocations.

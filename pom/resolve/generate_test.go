@@ -63,6 +63,11 @@ func (g *generator) dependencies(from, count int) []string {
 	for _, i := range g.distinct(from, count) {
 		version := g.oneOf("1", "2", "3", "${v}")
 		if i%7 == 0 {
+			// When a range overrules a direct dependency, dependency:tree resolves a second time
+			// and no longer shows the class path's order. So a project asks for a version in every range.
+			if from == 0 {
+				version = "2"
+			}
 			version = g.oneOf(version, version, "[1,2]", "[2,)")
 		}
 		scope := g.oneOf("", "", "", "", "compile", "runtime", "provided", "test")

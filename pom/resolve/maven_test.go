@@ -14,7 +14,7 @@ import (
 	"flinkvet/pom/tree"
 )
 
-const dependencyPlugin = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1"
+const dependencyPlugin = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
 
 func agreesWithMaven(t *testing.T, dir string, options pom.Options, arguments ...string) {
 	t.Helper()
@@ -46,10 +46,10 @@ func TestGeneratedProjectsAgreeWithMaven(t *testing.T) {
 	Maven(t, t.TempDir(), dependencyPlugin+":help")
 	user, err := resolve.Open(t.TempDir(), pom.Options{})
 	Check(t, err)
-	for seed := range uint64(2) {
+	for seed := range uint64(6) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			w := New(t)
-			g := generate(w, seed, 25+25*int(seed))
+			g := generate(w, seed, 25+7*int(seed))
 			var modules string
 			for i := range 150 {
 				g.module(fmt.Sprint("m", i), 2+i%8)

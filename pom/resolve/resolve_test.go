@@ -43,6 +43,7 @@ func TestMediation(t *testing.T) {
 		{"a direct scope stays", Deps("x:new:1", "x:lib:1:test"), "new:1 compile|lib:1 test"},
 		{"management binds transitives", Managed("x:lib:10:provided") + Deps("x:new:1"), "new:1 compile|  lib:10 provided"},
 		{"exclusions reach down", Deps(Dep("x:far:1", Excluding("*:lib"))), "far:1 compile|  new:1 compile"},
+		{"managed exclusions add to declared ones", Managed(Dep("x:new:1", Excluding("x:lib"))) + Deps(Dep("x:new", Excluding("x:y"))), "new:1 compile"},
 		{"a range beats nearness", Deps("x:lib:1", "x:ranged:1"), "ranged:1 compile|  lib:2 compile"},
 		{"a moved artifact competes", Deps("x:new:1", "x:moved:1"), "new:1 compile|lib:10 compile"},
 		{"cycles end", Deps("x:ping:1"), "ping:1 compile|  pong:1 runtime"},
