@@ -1,0 +1,80 @@
+package settings
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"flinkvet/conflicts"
+	"flinkvet/internal/javatest"
+)
+
+// left returns the findings that the baseline at path does not excuse.
+func left(t *testing.T, path string, findings ...conflicts.Finding) []conflicts.Finding {
+	t.Helper()
+	baseline, err := ReadBaseline(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := conflicts.Report{Findings: findings}
+	if baseline.Apply(&r); r.Ignored+len(r.Findings) != len(findings) {
+		t.Errorf("%d ignored and %d left of %d", r.Ignored, len(r.Findings), len(findings))
+	}
+	return r.Findings
+}
+
+// The stored file holds guava(). Every later release must go on reading it.
+func TestVersion1Baseline(t *testing.T) {
+	type finding = conflicts.Finding
+	for name, c := range map[string]struct {
+		change  func(*finding)
+		excused bool
+	}{
+		"unchanged":   {func(*finding) {}, true},
+		"moved line":  {func(f *finding) { f.Location.Line = 77 }, true},
+		"reworded":    {func(f *finding) { f.Message = "other words" }, true},
+		"less severe": {func(f *finding) { f.Severity = conflicts.Note }, true},
+		"library bumped": {func(f *finding) {
+			f.Culprit.Artifact, f.Loaded.Archive = "com.google.guava:guava:33.1-jre", "lib/guava-33.1-jre.jar"
+		}, true},
+		"job bumped, on Windows": {func(f *finding) { f.Hidden[0].Archive = `C:\ci\job-1.1-SNAPSHOT.jar` }, true},
+		"more severe":            {func(f *finding) { f.Severity = conflicts.Error }, false},
+		"other symbol":           {func(f *finding) { f.Symbol += "2" }, false},
+		"other rule":             {func(f *finding) { f.Rule = "missing-member" }, false},
+		"other library":          {func(f *finding) { f.Culprit.Artifact = "org.apache.hive:hive-exec:18.0" }, false},
+		"other hidden copy":      {func(f *finding) { f.Hidden[0].Archive = "lib/udf-1.0.jar" }, false},
+		"on a new node":          {func(f *finding) { f.Nodes = []string{"worker-9"} }, false},
+	} {
+		f := guava()
+		c.change(&f)
+		if excused := len(left(t, "testdata/v1/baseline.json", f)) == 0; excused != c.excused {
+			t.Errorf("%s: excused is %v", name, excused)
+		}
+	}
+}
+
+func TestAnEntryExcusesOneFinding(t *testing.T) {
+	path, twin := filepath.Join(t.TempDir(), "baseline.json"), guava()
+	twin.Message = "the same again, in another plugin"
+	stale := conflicts.Finding{Rule: StaleRule, Severity: conflicts.Warning}
+	if _, err := WriteBaseline(t.Context(), path, &conflicts.Report{Findings: []conflicts.Finding{guava(), stale}}); err != nil {
+		t.Fatal(err)
+	}
+	if got := left(t, path, twin, guava(), stale); len(got) != 2 || got[0].Message != twin.Message || got[1].Rule != StaleRule {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestOtherFilesAreNotBaselines(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                              "not a baseline",
+		"<<<<<<< HEAD":                  "not a baseline",
+		`{"schema": 1, "findings": []}`: "not a baseline",
+		`{"flinkvetBaseline": 2, "findings": {}}`: "needs a newer flinkvet",
+	} {
+		path := filepath.Join(javatest.Files{}.With("b.json", text).WriteFolder(t, t.TempDir()), "b.json")
+		if _, err := ReadBaseline(path); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
