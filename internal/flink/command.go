@@ -3,6 +3,7 @@ package flink
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -103,6 +104,22 @@ func (s *Submission) apply(options []given) error {
 	case first["m"] == "yarn-cluster":
 		s.Target, yarn = YarnPerJob, true
 	}
+	for _, g := range options {
+		switch g.short {
+		case "C":
+			s.Classpaths = append(s.Classpaths, g.value)
+		case "a":
+			s.Args = append(s.Args, g.value)
+		}
+	}
+	if s.setProperties(options, yarn); yarn {
+		s.yarnLine = options
+	}
+	return err
+}
+
+// setProperties takes in the options that stand for properties, either those of the YARN command line or the others.
+func (s *Submission) setProperties(options []given, yarn bool) {
 	var shipped []string
 	for _, g := range options {
 		switch forYarn := g.short[0] == 'y'; {
@@ -112,16 +129,24 @@ func (s *Submission) apply(options []given) error {
 			s.set(g.value)
 		case g.short == "yt":
 			shipped = append(shipped, g.value)
-		case g.short == "C":
-			s.Classpaths = append(s.Classpaths, g.value)
-		case g.short == "a":
-			s.Args = append(s.Args, g.value)
 		}
 	}
 	if shipped != nil {
 		s.set(KeyShipFiles + "=" + joinList(shipped))
 	}
-	return err
+}
+
+// overruled returns a YARN command line as Flink reads it when its configuration has an execution.target:
+// with that target, with -D and without the -y options. Properties that came from elsewhere stay.
+func (s Submission) overruled() Submission {
+	var asYarn Submission
+	asYarn.setProperties(s.yarnLine, true)
+	s.Properties = maps.Clone(s.Properties)
+	maps.DeleteFunc(s.Properties, func(key, value string) bool { return asYarn.Properties[key] == value })
+	s.Target, s.Ignored = "", nil
+	s.setProperties(s.yarnLine, false)
+	s.yarnLine = nil
+	return s
 }
 
 func (s *Submission) set(assignment string) {

@@ -22,8 +22,8 @@ const (
 
 const legacyConfigFile, standardConfigFile = "flink-conf.yaml", "config.yaml"
 
-// readConfig reads the one file in dir that the release would. With none, every key has its default.
-func readConfig(dir string, version Version) (Config, error) {
+// ReadConfig reads the one file in dir that the release would. With none, every key has its default.
+func ReadConfig(dir string, version Version) (Config, error) {
 	for _, name := range namesFor(version, []span{
 		{before: sinceNoLegacyConfig, names: []string{legacyConfigFile}},
 		{from: sinceStandardYAML, names: []string{standardConfigFile}},

@@ -17,6 +17,9 @@ type DeployOptions struct {
 
 // Deploy opens the files that a submission and the configuration name. What is not on this machine becomes Unseen.
 func Deploy(inst *Installation, s Submission, o DeployOptions) (*Deployment, error) {
+	if s.yarnLine != nil && inst.Config.Get(KeyTarget) != "" {
+		s = s.overruled()
+	}
 	d := &Deployment{Installation: inst, Submission: s, Target: s.Target, containerPaths: map[string]string{}}
 	if err := d.settleTarget(); err != nil {
 		return nil, err
@@ -26,8 +29,11 @@ func Deploy(inst *Installation, s Submission, o DeployOptions) (*Deployment, err
 	}
 	l := &locator{DeployOptions: o, d: d, files: newOpener(nil, inst.JDK.Release), jars: map[Jar]*Jar{}}
 	config := d.clientConfig()
-	d.Classpath = l.classpath(s.Classpaths)
 	d.Configured = l.classpath(config.List(KeyClasspaths))
+	for i := range d.Unseen {
+		d.Unseen[i].configured = true
+	}
+	d.Classpath = l.classpath(s.Classpaths)
 	d.Added = l.classpath(s.Jars)
 	for _, folder := range s.Libraries {
 		for _, found := range l.tree(folder, RoleClasspath) {
@@ -124,7 +130,7 @@ func (l *locator) ship(config Config) {
 // hold no flink-dist, the local installation stands in for it, since it must be of the same release.
 func (l *locator) provide(folders []string) {
 	d, unseenBefore := l.d, len(l.d.Unseen)
-	var jars []*Jar
+	var jars, fresh []*Jar
 	for _, folder := range folders {
 		for _, found := range l.tree(folder, RoleLib) {
 			// Only plugins/ at the container's root is searched, but any folder of that name stays off the class path.
@@ -140,6 +146,8 @@ func (l *locator) provide(folders []string) {
 			}
 			if jar.Name == found.jar.Name && jar.Role == found.jar.Role && found.installed {
 				jar = found.jar
+			} else {
+				fresh = append(fresh, jar)
 			}
 			jars = append(jars, jar)
 			d.containerPaths[jar.Name] = found.path
@@ -150,14 +158,12 @@ func (l *locator) provide(folders []string) {
 	}
 	base := *d.Installation
 	if len(d.Unseen) == unseenBefore || slices.ContainsFunc(jars, func(jar *Jar) bool { return isDist(jar.Name) }) {
-		base.Lib, base.Plugins, base.Loose = nil, nil, nil
+		base.Lib, base.Plugins, base.Loose, base.Assumed = nil, nil, nil, false
 		base.Unreadable = slices.DeleteFunc(slices.Clone(base.Unreadable), func(u Unreadable) bool { return u.Role == RoleLib || u.Role == RolePlugin })
 	}
 	d.Provided = base.With(jars...)
-	for _, jar := range jars {
-		if trusted := d.Provided.Trusts(jar); trusted && !jar.Trusted {
-			jar.Trusted = true
-		}
+	for _, jar := range fresh {
+		jar.Trusted = d.Provided.Trusts(jar)
 	}
 }
 

@@ -44,7 +44,7 @@ func FindJDK(o Options, config Config) (jarscan.JDK, error) {
 		}
 		return jdk, err
 	}
-	for _, home := range []string{config.Get("env.java.home"), o.getenv("JAVA_HOME"), homeOfCommand(o.getenv, "java")} {
+	for _, home := range []string{o.hostPath(config, "env.java.home"), o.getenv("JAVA_HOME"), homeOfCommand(o.getenv, "java")} {
 		if home == "" {
 			continue
 		}
@@ -71,7 +71,7 @@ func hadoopPaths(o Options, config Config) ([]string, error) {
 		return nil, nil
 	}
 	for _, product := range []string{"hadoop", "yarn", "hbase"} {
-		if dir := cmp.Or(o.getenv(strings.ToUpper(product)+"_CONF_DIR"), config.Get("env."+product+".conf.dir")); isDir(dir) {
+		if dir := cmp.Or(o.getenv(strings.ToUpper(product)+"_CONF_DIR"), o.hostPath(config, "env."+product+".conf.dir")); isDir(dir) {
 			paths = append(paths, dir)
 		}
 	}

@@ -54,8 +54,8 @@ func jarsUnder(dir string) ([]string, error) {
 	return names, err
 }
 
-// localPath returns the file that a path or a URL names, and false if it is on another file system.
-func localPath(location string) (string, bool) {
+// LocalPath returns the file that a path or a URL names, and false if it is on another file system.
+func LocalPath(location string) (string, bool) {
 	scheme, rest, found := strings.Cut(location, ":")
 	if !found || len(scheme) < 2 || strings.ContainsAny(scheme, `/\`) {
 		return location, true
@@ -77,7 +77,9 @@ func localPath(location string) (string, bool) {
 type opener struct {
 	open    func(path string) (jarscan.Source, error)
 	release int
-	files   memo[string, func() (jarscan.Source, error)]
+	// confinedTo is the folder, if any, that manifests may not lead out of.
+	confinedTo string
+	files      memo[string, func() (jarscan.Source, error)]
 }
 
 func newOpener(open func(string) (jarscan.Source, error), release int) *opener {
@@ -152,9 +154,12 @@ func (o *opener) manifestTargets(path, base string) []string {
 		if !strings.Contains(reference, ":") {
 			reference = "file:" + reference
 		}
-		target, local := localPath(reference)
+		target, local := LocalPath(reference)
 		if !filepath.IsAbs(target) {
 			target = filepath.Join(base, target)
+		}
+		if o.confinedTo != "" && !holds(o.confinedTo, target) {
+			continue
 		}
 		// Many libraries name ".", which would have whatever folder they lie in listed.
 		if info, err := os.Stat(target); local && err == nil && info.IsDir() == strings.HasSuffix(reference, "/") && !holds(target, base) {

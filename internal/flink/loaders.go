@@ -45,7 +45,10 @@ func (l layout) userLoader(p *Process, jars []*Jar) *link.Loader {
 		loader.Shared = l.prefixes(p.Config, KeyParentFirst, KeyMoreParentFirst, userParentFirst)
 	}
 	usesUsrlib := p.Tasks && !l.Target.Shared()
-	if l.hasUnseen(RoleClasspath) ||
+	onPath := func(u Unseen) bool {
+		return u.Role == RoleClasspath && (!u.configured || p.Tasks && l.keepsConfigured())
+	}
+	if slices.ContainsFunc(l.Unseen, onPath) ||
 		usesUsrlib && (l.hasUnseen(RoleUsrlib) || l.inst.hasUnknown(func(u Unreadable) bool { return u.Role == RoleUsrlib })) {
 		loader.Unseen = everything
 	}

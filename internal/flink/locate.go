@@ -32,7 +32,7 @@ func (l *locator) local(location string) (string, bool) {
 		}
 	}
 	if longest == "" {
-		return localPath(location)
+		return LocalPath(location)
 	}
 	return filepath.Join(l.Copies[longest], strings.TrimPrefix(location, strings.TrimSuffix(longest, "/"))), true
 }
@@ -47,7 +47,8 @@ func (inst *Installation) Installed(file string) (jars []*Jar, place string) {
 		slashed := "/" + strings.TrimPrefix(path.Clean(filepath.ToSlash(file)), "/")
 		places = []string{slashed}
 		for i := range len(slashed) {
-			if slashed[i] == '/' {
+			// A bare lib/ is far more often the user's own than Flink's.
+			if slashed[i] == '/' && slashed[i:] != "/lib" {
 				places = append(places, slashed[i+1:])
 			}
 		}

@@ -96,6 +96,9 @@ type Submission struct {
 	Jars, Libraries []string
 	// Artifacts are the further JARs that an application fetches at its start.
 	Artifacts []string
+
+	// yarnLine holds the options of a `-m yarn-cluster` or -yid line, which a cluster's execution.target overrules.
+	yarnLine []given
 }
 
 // Job is the user's code.
@@ -135,6 +138,8 @@ type Unseen struct {
 	Name string
 	Role link.Role
 	Why  string
+
+	configured bool // it comes from pipeline.classpaths
 }
 
 // Process is one kind of JVM, with its class loaders. Its archives show the JDK's multi-release view.

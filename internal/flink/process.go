@@ -85,7 +85,10 @@ func (l layout) cluster() *Process {
 	}
 	p.System = l.systemLoader(inst, slices.Concat(system, inst.Hadoop))
 	if l.hasJob {
-		p.User = l.userLoader(p, slices.Concat(user, l.classpaths()))
+		if user = slices.Concat(user, l.Classpath); l.keepsConfigured() {
+			user = append(user, l.Configured...)
+		}
+		p.User = l.userLoader(p, user)
 	}
 	if l.Target.OnYarn() && (l.hasUnseen(RoleLib, RoleShipped) || l.jobOnSystemPath(p.Config) && l.hasUnseen(RoleUsrlib)) {
 		p.System.Unseen = everything
@@ -97,16 +100,10 @@ func (l layout) cluster() *Process {
 // uploaded returns the JARs that the client sends to the cluster.
 func (l layout) uploaded() []*Jar { return slices.Concat(l.jar, l.nested, l.Added) }
 
-// classpaths returns pipeline.classpaths as it reaches the cluster: `flink run` writes -C over it.
-func (l layout) classpaths() []*Jar {
-	s := l.Submission
-	if l.sql || s.NoClient || l.Target == StandaloneApplication {
-		return slices.Concat(l.Classpath, l.Configured)
-	}
-	if len(s.Classpaths)+len(l.Classpath) == 0 && l.inst.Version.behavesLike(sinceKeptClasspaths) {
-		return l.Configured
-	}
-	return l.Classpath
+// keepsConfigured reports whether pipeline.classpaths reaches the cluster: `flink run` writes -C over it.
+func (l layout) keepsConfigured() bool {
+	return l.sql || l.Submission.NoClient || l.Target == StandaloneApplication ||
+		len(l.Submission.Classpaths)+len(l.Classpath) == 0 && l.inst.Version.behavesLike(sinceKeptClasspaths)
 }
 
 // inContainer lays out a Kubernetes or standalone application. The job takes the place of its namesake in lib/ or usrlib/.

@@ -25,6 +25,11 @@ type Options struct {
 	BuiltInPlugins string
 	// Properties override the configuration file, as an image's FLINK_PROPERTIES does.
 	Properties map[string]string
+	// SkipConfigFile is for a container in which something else is mounted over conf/.
+	SkipConfigFile bool
+	// Foreign says that the home was copied from an image, so that the paths in its configuration and manifests
+	// do not name files of this machine.
+	Foreign bool
 	// Locale is the one that the start scripts run in. It is never taken from this machine.
 	Locale string
 	// Getenv supplies what the other fields leave out.
@@ -38,6 +43,14 @@ func (o Options) getenv(name string) string {
 		return ""
 	}
 	return o.Getenv(name)
+}
+
+// hostPath returns the folder of this machine that a key names.
+func (o Options) hostPath(config Config, key string) string {
+	if o.Foreign {
+		return ""
+	}
+	return config.Get(key)
 }
 
 type reader struct {
@@ -109,15 +122,20 @@ func (r *reader) readLib() error {
 		return err
 	}
 	version := versionOf(&Jar{Name: filepath.Base(distPath), Source: dist})
-	config, err := readConfig(r.dir("conf"), version)
-	if err != nil {
-		return err
+	config := NewConfig(version, nil)
+	if !r.SkipConfigFile {
+		if config, err = ReadConfig(r.dir("conf"), version); err != nil {
+			return err
+		}
 	}
 	r.inst.Config = config.With(r.Properties)
 	if r.inst.JDK, err = FindJDK(r.Options, r.inst.Config); err != nil {
 		return err
 	}
 	r.files = newOpener(stored.source, r.inst.JDK.Release)
+	if r.Foreign {
+		r.files.confinedTo = r.inst.Home
+	}
 	for _, file := range r.files.withManifestTargets(paths) {
 		name := filepath.Base(file)
 		if relative, ok := relativeTo(r.dir("lib"), file); ok {

@@ -27,7 +27,6 @@ const (
 	KeyPluginParentFirst  = "plugin.classloader.parent-first-patterns.default"
 	KeyMorePluginPatterns = "plugin.classloader.parent-first-patterns.additional"
 	KeyClasspaths         = "pipeline.classpaths"
-	KeyJars               = "pipeline.jars"
 	KeyArtifacts          = "user.artifacts.artifact-list"
 	KeyIncludeUserJar     = "yarn.classpath.include-user-jar"
 	KeyShipFiles          = "yarn.ship-files"
@@ -38,7 +37,7 @@ const (
 var patternKeys = []string{KeyParentFirst, KeyMoreParentFirst, KeyPluginParentFirst, KeyMorePluginPatterns}
 
 var analysedKeys = append([]string{
-	KeyTarget, KeyResolveOrder, KeyClasspaths, KeyJars, KeyArtifacts, KeyIncludeUserJar, KeyShipFiles, KeyProvidedLib, KeyProvidedUsrlib,
+	KeyTarget, KeyResolveOrder, KeyClasspaths, KeyArtifacts, KeyIncludeUserJar, KeyShipFiles, KeyProvidedLib, KeyProvidedUsrlib,
 }, patternKeys...)
 
 // renamedKey is a key whose older name still counts. Before since, only the older name does.
@@ -91,10 +90,9 @@ var pluginParentFirst = []span{
 
 var plannerParentFirst = []span{
 	loggingPrefixes,
-	{names: []string{
-		"org.codehaus.janino", "org.codehaus.commons", "org.apache.commons.lang3",
-		"org.apache.commons.math3", "org.apache.commons.text", "org.apache.hadoop",
-	}},
+	{names: []string{"org.codehaus.janino", "org.codehaus.commons", "org.apache.commons.lang3", "org.apache.commons.math3"}},
+	{from: "1.18", names: []string{"org.apache.hadoop"}},
+	{from: "2.0", names: []string{"org.apache.commons.text"}},
 }
 
 const (
