@@ -112,6 +112,6 @@ func (v verdict) saysMoreThan(cause verdict) bool {
 }
 
 // isSpecific tells a message that names its subject from a wrapper's general remark.
-func (v verdict) isSpecific() bool {
-	return v.Class != "" || v.Member != "" || v.Provider != "" || v.Identifier != ""
+func (s *Subject) isSpecific() bool {
+	return s.Class != "" || s.Member != "" || s.Provider != "" || s.Identifier != "" || s.Scheme != ""
 }

@@ -84,7 +84,7 @@ func (c *collector) ranked() (failures, survived []*Failure) {
 
 // isWrapper reports whether a failure is only the top of another's chain, as a summary line or a cut-off trace is.
 func (c *collector) isWrapper(f *Failure) bool {
-	if f.Kind != Other && f.Kind != Symptom && f.Kind != FailedInitializer || f.Message == "" {
+	if f.isSpecific() || f.Message == "" {
 		return false
 	}
 	message := firstLine(f.Message)
