@@ -87,6 +87,10 @@ func (c *collector) isWrapper(f *Failure) bool {
 	if f.isSpecific() || f.Message == "" {
 		return false
 	}
+	// Flink logs this remark by itself, just before the error that names the provider.
+	if f.Kind == BrokenProvider && f.Service == "" && slices.ContainsFunc(c.entries, func(e *entry) bool { return e.Provider != "" && e.Severity >= f.Severity }) {
+		return true
+	}
 	message := firstLine(f.Message)
 	return slices.ContainsFunc(c.entries, func(e *entry) bool {
 		return &e.Failure != f && e.Severity >= f.Severity && slices.ContainsFunc(e.Chain[:len(e.Chain)-1], func(thrown Thrown) bool {
