@@ -13,11 +13,17 @@ type ranges struct {
 	repository pom.Repository
 	known      map[pom.Key][]string
 	waived     map[pom.Key]bool // No version satisfies them all.
+	forgotten  map[constraint]bool
 	problems   []string
 }
 
+type constraint struct {
+	key    pom.Key
+	bounds string
+}
+
 func newRanges(repository pom.Repository) *ranges {
-	return &ranges{repository: repository, known: map[pom.Key][]string{}, waived: map[pom.Key]bool{}}
+	return &ranges{repository: repository, known: map[pom.Key][]string{}, waived: map[pom.Key]bool{}, forgotten: map[constraint]bool{}}
 }
 
 func (rs *ranges) allow(c pom.Coordinates) bool {
@@ -43,7 +49,7 @@ func (rs *ranges) revise(requests []*request) (again bool) {
 			again = again || r.contest.winner == nil || !rs.allow(r.contest.winner.Coordinates)
 		}
 	}
-	if again {
+	if again || rs.forgetStale(requests) {
 		return true
 	}
 	for _, r := range requests {
@@ -53,4 +59,25 @@ func (rs *ranges) revise(requests []*request) (again bool) {
 		}
 	}
 	return again
+}
+
+// forgetStale drops the ranges that only a version which has since lost asked for. Each is dropped once, so the walks end.
+func (rs *ranges) forgetStale(requests []*request) (forgot bool) {
+	live := map[constraint]bool{}
+	for _, r := range requests {
+		if r.versionRange != "" {
+			live[constraint{r.Key(), r.versionRange}] = true
+		}
+	}
+	for key, known := range rs.known {
+		rs.known[key] = slices.DeleteFunc(known, func(bounds string) bool {
+			c := constraint{key, bounds}
+			if live[c] || rs.forgotten[c] {
+				return false
+			}
+			rs.forgotten[c], forgot = true, true
+			return true
+		})
+	}
+	return forgot
 }

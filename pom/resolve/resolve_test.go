@@ -29,6 +29,9 @@ func libraries(t *testing.T) *Workspace {
 	w.Install("x:new:1", Deps("x:lib:2"))
 	w.Install("x:far:1", Deps("x:new:1"))
 	w.Install("x:ranged:1", Deps("x:lib:[2,10)"))
+	w.Install("x:flip:1")
+	w.Install("x:flip:2", Deps("x:lib:[1]"))
+	w.Install("x:strict:1", Deps("x:flip:[1]"))
 	w.Install("x:moved:1", Tag("distributionManagement/relocation", ID(":lib:10")))
 	w.Install("x:ping:1", Deps("x:pong:1:runtime"))
 	w.Install("x:pong:1", Deps("x:ping:1"))
@@ -45,6 +48,7 @@ func TestMediation(t *testing.T) {
 		{"exclusions reach down", Deps(Dep("x:far:1", Excluding("*:lib"))), "far:1 compile|  new:1 compile"},
 		{"managed exclusions add to declared ones", Managed(Dep("x:new:1", Excluding("x:lib"))) + Deps(Dep("x:new", Excluding("x:y"))), "new:1 compile"},
 		{"a range beats nearness", Deps("x:lib:1", "x:ranged:1"), "ranged:1 compile|  lib:2 compile"},
+		{"a loser's range does not count", Deps("x:ranged:1", "x:flip:2", "x:strict:1"), "ranged:1 compile|  lib:2 compile|strict:1 compile|  flip:1 compile"},
 		{"a moved artifact competes", Deps("x:new:1", "x:moved:1"), "new:1 compile|lib:10 compile"},
 		{"cycles end", Deps("x:ping:1"), "ping:1 compile|  pong:1 runtime"},
 	} {
