@@ -1,0 +1,83 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"flinkvet/e2e/lab"
+)
+
+func TestCheck(t *testing.T) {
+	score(t, all, func(t *testing.T, layout lab.Layout) (lab.Marks, any) {
+		report := ask(t, "check", layout.Arguments())
+		return layout.MarkCheck(report), report
+	})
+}
+
+func TestBare(t *testing.T) {
+	score(t, all, func(t *testing.T, layout lab.Layout) (lab.Marks, any) {
+		jar, err := layout.JARAlone(tempDir(t))
+		must(t, err)
+		report := ask(t, "check", layout.ClusterFlags(), layout.Submission(jar))
+		return layout.MarkBare(report), report
+	})
+}
+
+func TestAudit(t *testing.T) {
+	score(t, func(v lab.Variant) bool { return v.Audit != "" }, func(t *testing.T, layout lab.Layout) (lab.Marks, any) {
+		report := ask(t, "audit", layout.ClusterFlags())
+		return layout.MarkAudit(report), report
+	})
+}
+
+// A snapshot stands for the installation, its JDK and its Hadoop together.
+func TestSnapshot(t *testing.T) {
+	score(t, all, func(t *testing.T, layout lab.Layout) (lab.Marks, any) {
+		file := filepath.Join(tempDir(t), "cluster.snapshot")
+		_, written, err := flinkvet(t).Run(t.Context(), append([]string{"snapshot", "-o", file}, layout.ClusterFlags()...)...)
+		must(t, err)
+		if written.Status != 0 {
+			return lab.Marks{"same": false}, written
+		}
+		return compare(
+			ask(t, "check", layout.Arguments()),
+			ask(t, "check", []string{"--flink-home", file}, layout.ProjectFlags(), layout.Submission(layout.JAR())),
+			func(r lab.Report) []lab.Finding { return r.Findings })
+	})
+}
+
+// With no saved tree, flinkvet resolves the POM from the local repository that the build filled.
+func TestWithoutTree(t *testing.T) {
+	score(t, all, func(t *testing.T, layout lab.Layout) (lab.Marks, any) {
+		return compare(
+			ask(t, "check", layout.Arguments()),
+			ask(t, "check", layout.ClusterFlags(), []string{"--pom", layout.POM()}, layout.Submission(layout.JAR())),
+			lab.Report.Errors)
+	})
+}
+
+// compare asks for two real reports that agree in the chosen findings. Two refusals to check do not agree.
+func compare(want, got lab.Report, chosen func(lab.Report) []lab.Finding) (lab.Marks, any) {
+	missing, extra := difference(chosen(want), chosen(got)), difference(chosen(got), chosen(want))
+	same := want.Status <= 1 && want.Status == got.Status && len(missing)+len(extra) == 0
+	return lab.Marks{"same": same}, fmt.Sprintf("exit status %d %s, then %d %s\nonly with every input:\n%s\nonly here:\n%s",
+		want.Status, want.Complaint, got.Status, got.Complaint, strings.Join(missing, "\n"), strings.Join(extra, "\n"))
+}
+
+func difference(findings, others []lab.Finding) []string {
+	var left []string
+	for _, finding := range findings {
+		left = append(left, finding.String())
+	}
+	for _, other := range others {
+		if i := slices.Index(left, other.String()); i >= 0 {
+			left = slices.Delete(left, i, i+1)
+		}
+	}
+	return left
+}

@@ -1,0 +1,87 @@
+package lab
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Layout is a variant as its user would have it: job/, a built Maven project, beside flink/, an installation.
+type Layout struct {
+	Variant
+	Dir             string
+	JavaHome        string
+	HadoopClasspath string
+	digest          string
+}
+
+// FlinkHome returns the path of the installation.
+func (y Layout) FlinkHome() string { return filepath.Join(y.Dir, "flink") }
+
+func (y Layout) project() string { return filepath.Join(y.Dir, "job") }
+
+// POM returns the path of the job's pom.xml.
+func (y Layout) POM() string { return filepath.Join(y.project(), "pom.xml") }
+
+// JAR returns the path of the built job.
+func (y Layout) JAR() string { return filepath.Join(y.project(), "target", y.JobName+".jar") }
+
+// CopyTo returns a copy in dir whose POM may be edited.
+func (y Layout) CopyTo(dir string) (Layout, error) {
+	source := y.Dir
+	y.Dir = dir
+	return y, shareTree(source, dir)
+}
+
+// JARAlone puts the job's JAR in dir, away from its project, as a Gradle user or an operator has it.
+func (y Layout) JARAlone(dir string) (string, error) {
+	jar := filepath.Join(dir, filepath.Base(y.JAR()))
+	return jar, share(y.JAR(), jar)
+}
+
+// ClusterFlags returns the flags that describe the cluster to flinkvet.
+func (y Layout) ClusterFlags() []string {
+	flags := []string{"--flink-home", y.FlinkHome(), "--java-home", y.JavaHome}
+	if y.hasHadoop() {
+		flags = append(flags, "--hadoop-classpath", y.HadoopClasspath)
+	}
+	return flags
+}
+
+// ProjectFlags returns the flags that name the POM and the saved dependency tree.
+func (y Layout) ProjectFlags() []string {
+	return []string{"--pom", y.POM(), "--tree", filepath.Join(y.project(), "tree.txt")}
+}
+
+// Submission returns flinkvet's last arguments: the JAR, or the whole `flink run` line where that has more to it.
+func (y Layout) Submission(jar string) []string {
+	if len(y.Flags) == 0 && len(y.JobArgs) == 0 {
+		return append(y.targetFlag(), jar)
+	}
+	return append([]string{"--", "flink"}, y.runLine(jar)...)
+}
+
+// Arguments returns everything that flinkvet can be told about the variant.
+func (y Layout) Arguments() []string {
+	return slices.Concat(y.ClusterFlags(), y.ProjectFlags(), y.Submission(y.JAR()))
+}
+
+func (y Layout) targetFlag() []string {
+	if y.onYarn() {
+		return []string{"-t", y.Target}
+	}
+	return nil
+}
+
+// runLine returns the arguments of bin/flink, with options ahead of the variant's own.
+func (y Layout) runLine(jar string, options ...string) []string {
+	verb := "run"
+	if y.Target == yarnApplication && before(y.Flink, "2.0") {
+		verb = "run-application"
+	}
+	words := slices.Concat([]string{verb}, y.targetFlag(), options)
+	for _, flag := range y.Flags {
+		words = append(words, strings.ReplaceAll(flag, "{flink}", y.FlinkHome()))
+	}
+	return slices.Concat(words, []string{jar}, y.JobArgs)
+}
