@@ -94,9 +94,11 @@ func (m *Model) checkExpansion() error {
 
 // lookup searches in Maven's order. The element is set when the value is a property in a file.
 func (m *Model) lookup(name string) (value string, at *Element, defined bool) {
+	// A value that names itself gives way to the next source.
+	circular := func(value string) bool { return strings.Contains(value, "${"+name+"}") }
 	prefix, field, _ := strings.Cut(name, ".")
 	if prefix == "project" || prefix == "pom" {
-		if value := m.field(field); value != "" {
+		if value := m.field(field); value != "" && !circular(value) {
 			return value, nil, true
 		}
 	}
@@ -105,7 +107,7 @@ func (m *Model) lookup(name string) (value string, at *Element, defined bool) {
 		return value, nil, true
 	}
 	for _, s := range m.sections {
-		if property := s.properties[name]; property != nil {
+		if property := s.properties[name]; property != nil && !circular(property.Text) {
 			return property.Text, property, true
 		}
 	}

@@ -71,6 +71,9 @@ func parseXML(path string, data []byte, skip func(string) bool) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	if skip != nil { // A file read in part is never edited.
+		file.raw = nil
+	}
 	if file.Root, err = (&scanner{file: file, text: file.Text, skip: skip}).document(); err != nil {
 		return nil, err
 	}

@@ -156,7 +156,8 @@ func (l *Loader) build(file *File, dir string, importers []string) (*Model, erro
 		case err != nil:
 			return nil, err
 		default:
-			m.imports, m.Missing = append(m.imports, bom), append(m.Missing, bom.Missing...)
+			m.imports = appendNew(appendNew(m.imports, bom), bom.imports...)
+			m.Missing = appendNew(m.Missing, bom.Missing...)
 		}
 	}
 	m.indexVariableEntries()
@@ -164,6 +165,15 @@ func (l *Loader) build(file *File, dir string, importers []string) (*Model, erro
 		m.Dependencies = append(m.Dependencies, m.effective(e))
 	}
 	return m, nil
+}
+
+func appendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }
 
 // inherit returns a model that has its lineage, profiles and coordinates, but no dependencies yet.

@@ -19,9 +19,9 @@ type Model struct {
 	Missing      []Coordinates // Parents and imported BOMs that are not on this machine.
 
 	settings *settings
-	byFile   [][]*section // For each of Lineage: the project, then its active profiles.
-	sections []*section   // The same, strongest first.
-	imports  []*Model
+	byFile   [][]*section              // For each of Lineage: the project, then its active profiles.
+	sections []*section                // The same, strongest first.
+	imports  []*Model                  // Those of imported BOMs too, strongest first.
 	variable func() map[Key][]*Element // Managed entries whose key needs properties.
 }
 
@@ -51,6 +51,14 @@ func (m *Model) Dependency(c Coordinates) *Dependency {
 // Managed returns the <dependencyManagement> entry for c, from the lineage or an imported BOM, or nil.
 func (m *Model) Managed(c Coordinates) *Dependency {
 	key := managementKey(c)
+	entry := m.managedInLineage(key)
+	for i := 0; entry == nil && i < len(m.imports); i++ {
+		entry = m.imports[i].managedInLineage(key)
+	}
+	return entry
+}
+
+func (m *Model) managedInLineage(key Key) *Dependency {
 	variable := m.variable()[key]
 	for _, s := range m.sections {
 		entries := slices.Clip(s.literal[key])
@@ -67,11 +75,6 @@ func (m *Model) Managed(c Coordinates) *Dependency {
 			entries = entries[len(entries)-1:]
 		}
 		return new(m.dependency(entries[0]))
-	}
-	for _, bom := range m.imports {
-		if entry := bom.Managed(c); entry != nil {
-			return entry
-		}
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"flinkvet/pom"
-	. "flinkvet/pom/internal/pomtest"
+	. "flinkvet/pom/internal/pomtest" //nolint:revive // A vocabulary for writing POMs.
 )
 
 func tryLoad(w *Workspace, module string) (*pom.Model, error) {
@@ -49,6 +49,12 @@ func TestInheritanceAndOrigins(t *testing.T) {
 	m = load(t, w, "job")
 	Equal(t, m.Dependencies[0].Version, 5)
 	Equal(t, m.Definition(m.Dependencies[0].VersionAt) == nil, true)
+}
+
+func TestAValueThatNamesItselfGivesWay(t *testing.T) {
+	w := New(t)
+	w.Write("pom.xml", Project("x:job:${project.version}", Tag("properties/project.version", "4")))
+	Equal(t, load(t, w, "").Version, 4)
 }
 
 func TestProfileActivation(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"flinkvet/pom"
-	. "flinkvet/pom/internal/pomtest"
+	. "flinkvet/pom/internal/pomtest" //nolint:revive // A vocabulary for writing POMs.
 )
 
 func job(t *testing.T, body ...string) *pom.Model {

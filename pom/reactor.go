@@ -62,11 +62,11 @@ func (l *Loader) aggregate(root string) (modules map[Coordinates]string, paths [
 	seen := map[string]bool{}
 	var visit func(path string)
 	visit = func(path string) {
-		real := realPath(path)
-		if seen[real] {
+		file := realPath(path)
+		if seen[file] {
 			return
 		}
-		seen[real] = true
+		seen[file] = true
 		m, failure := l.outline(path)
 		if len(seen) > MaxModules {
 			failure = fmt.Errorf("%s: more modules than the limit of %d", root, MaxModules)

@@ -102,7 +102,7 @@ func (s *staged) write(ctx context.Context, fill func(io.Writer) error) error {
 	case old.Mode().Perm()&0o222 == 0:
 		return errors.New("the file is read-only")
 	}
-	out, err := os.OpenFile(s.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) //nolint:gosec // The umask applies.
+	out, err := os.OpenFile(s.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"flinkvet/pom"
 	"flinkvet/pom/edit"
-	. "flinkvet/pom/internal/pomtest"
+	. "flinkvet/pom/internal/pomtest" //nolint:revive // A vocabulary for writing POMs.
 	"flinkvet/pom/resolve"
 )
 
@@ -186,6 +186,33 @@ func TestShadeTakesOverAndWritesTheSameFile(t *testing.T) {
 	}
 }
 
+func gitApply(t *testing.T, w *Workspace, change *edit.Change) {
+	t.Helper()
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("applying the diff needs git")
+	}
+	diff, err := change.Diff(w.Dir)
+	Check(t, err)
+	git := exec.CommandContext(t.Context(), "git", "apply")
+	git.Dir, git.Stdin = w.Dir, strings.NewReader(diff)
+	if output, err := git.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s\n%s", err, output, diff)
+	}
+}
+
+func TestGitTakesTheDiffInEveryEncoding(t *testing.T) {
+	for _, in := range charsets() {
+		w := workspace(t)
+		data, err := in.encoding.NewEncoder().String(in.declaration() + strings.Replace(indented, "版本", in.words, 1))
+		Check(t, err)
+		path := w.Write("pom.xml", data)
+		change, err := target(t, w, "").Apply(edit.SetScope{Artifact: Artifact("x:a"), Scope: pom.Provided})
+		Check(t, err)
+		gitApply(t, w, change)
+		Equal(t, read(t, w, "pom.xml"), string(change.Files[path]))
+	}
+}
+
 const indented = `<project>
 	<artifactId>job</artifactId>
 	<parent><groupId>x</groupId><artifactId>all</artifactId><version>1</version></parent>
@@ -220,16 +247,7 @@ func TestSnippetAndDiffAcrossFiles(t *testing.T) {
     </exclusion>
   </exclusions>
 </dependency>`)
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("applying the diff needs git")
-	}
-	diff, err := change.Diff(w.Dir)
-	Check(t, err)
-	git := exec.CommandContext(t.Context(), "git", "apply")
-	git.Dir, git.Stdin = w.Dir, strings.NewReader(diff)
-	if output, err := git.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s\n%s", err, output, diff)
-	}
+	gitApply(t, w, change)
 	Equal(t, read(t, w, "pom.xml"), strings.Replace(parent, "<v>0", "<v>1", 1))
 	Equal(t, read(t, w, "a job/pom.xml"), strings.Replace(job, "-->", "-->\r\n\t\t\t<exclusions>\r\n\t\t\t\t<exclusion>\r\n\t\t\t\t\t<groupId>x</groupId>"+
 		"\r\n\t\t\t\t\t<artifactId>lib</artifactId>\r\n\t\t\t\t</exclusion>\r\n\t\t\t</exclusions>", 1))

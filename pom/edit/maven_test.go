@@ -10,7 +10,7 @@ import (
 
 	"flinkvet/pom"
 	"flinkvet/pom/edit"
-	. "flinkvet/pom/internal/pomtest"
+	. "flinkvet/pom/internal/pomtest" //nolint:revive // A vocabulary for writing POMs.
 )
 
 // Each module gets one kind of edit. Maven then builds them all, and the JARs show whether the edits took effect.

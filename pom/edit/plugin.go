@@ -19,19 +19,17 @@ func (e SetMainClass) apply(ed *editor) {
 	if p.MainClass == e.Class && (p.Kind != pom.Shaded || len(p.Shades) == 1) {
 		return
 	}
-	switch p.Kind {
-	case pom.Shaded:
+	switch {
+	case p.Execution == nil:
+		ed.fail("the module builds no JAR")
+	case p.Kind == pom.Shaded:
 		ed.setShadedMain(e.Class)
-	case pom.SpringBoot:
+	case p.Kind == pom.SpringBoot:
 		ed.configure(p.Plugin, p.Execution, e.Class, "mainClass")
-	case pom.Thin, pom.Assembly:
-		if p.Execution == nil {
-			ed.fail("the module builds no JAR")
-		} else if p.Execution.Config.Child("archive").Child("manifestEntries").Child("Main-Class") != nil {
-			ed.configure(p.Plugin, p.Execution, e.Class, "archive", "manifestEntries", "Main-Class")
-		} else {
-			ed.configure(p.Plugin, p.Execution, e.Class, "archive", "manifest", "mainClass")
-		}
+	case p.Execution.Config.Child("archive").Child("manifestEntries").Child("Main-Class") != nil:
+		ed.configure(p.Plugin, p.Execution, e.Class, "archive", "manifestEntries", "Main-Class")
+	default:
+		ed.configure(p.Plugin, p.Execution, e.Class, "archive", "manifest", "mainClass")
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"flinkvet/pom"
 	"flinkvet/pom/edit"
-	. "flinkvet/pom/internal/pomtest"
+	. "flinkvet/pom/internal/pomtest" //nolint:revive // A vocabulary for writing POMs.
 )
 
 func TestMain(m *testing.M) {
@@ -45,16 +45,22 @@ type charset struct {
 	encoding     encoding.Encoding
 }
 
-// randomLayout saves a POM with any indentation, line ends, comments and encoding.
-func randomLayout(t *rapid.T, xml string) (text string, in charset) {
-	in = rapid.SampledFrom([]charset{
+func charsets() []charset {
+	return []charset{
 		{"UTF-8", "订单", unicode.UTF8}, {"UTF-8", "订单", unicode.UTF8BOM}, {"GBK", "訂單乗", simplifiedchinese.GBK}, {"ISO-8859-1", "Søren", charmap.ISO8859_1},
 		{"UTF-16", "订单😀", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)}, {"UTF-16", "上", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
-	}).Draw(t, "charset")
+	}
+}
+
+func (c charset) declaration() string { return `<?xml version="1.0" encoding="` + c.label + `"?>` }
+
+// randomLayout saves a POM with any indentation, line ends, comments and encoding.
+func randomLayout(t *rapid.T, xml string) (text string, in charset) {
+	in = rapid.SampledFrom(charsets()).Draw(t, "charset")
 	end := rapid.SampledFrom([]string{"\n", "\r\n", ""}).Draw(t, "line end")
 	step := rapid.SampledFrom([]string{"", "  ", "    ", "\t"}).Draw(t, "indentation")
 	asides := rapid.SampledFrom([]string{"", "", "", " ", end, " <!-- " + in.words + " -->", end + "<!-- <dependency>" + end + "</dependency> -->"})
-	text = `<?xml version="1.0" encoding="` + in.label + `"?>`
+	text = in.declaration()
 	depth := 0
 	for tag := range strings.SplitSeq(strings.ReplaceAll(xml, "><", ">\x00<"), "\x00") {
 		if strings.HasPrefix(tag, "</") {

@@ -7,8 +7,7 @@ import (
 	"io/fs"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"flinkvet/pom"
 	"flinkvet/pom/tree"
@@ -152,19 +151,24 @@ func (c *collector) manage(r *request, version bool) {
 
 // describeAll reads in parallel the POMs of the requests that can still win, then follows relocations.
 func (c *collector) describeAll(level []*request) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	queue := make(chan *request, len(level))
 	first := map[pom.Key]*request{}
 	for _, r := range level {
 		if key := r.Key(); c.contests[key] == nil && first[key] == nil && r.Scope != pom.System {
 			first[key] = r
-			group.Go(func() error {
-				r.model, r.failure = c.loader.Find(r.Coordinates)
-				return nil
-			})
+			queue <- r
 		}
 	}
-	_ = group.Wait() // Each request keeps its own failure.
+	close(queue)
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(queue)) {
+		workers.Go(func() {
+			for r := range queue {
+				r.model, r.failure = c.loader.Find(r.Coordinates)
+			}
+		})
+	}
+	workers.Wait()
 	for _, r := range level {
 		if same := first[r.Key()]; same != nil && same.Version == r.Version && r.Scope != pom.System {
 			r.model, r.failure = same.model, same.failure

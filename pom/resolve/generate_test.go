@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	. "flinkvet/pom/internal/pomtest"
+	. "flinkvet/pom/internal/pomtest" //nolint:revive // A vocabulary for writing POMs.
 )
 
 // generator writes a seeded repository in which library i depends only on later ones, each in three versions.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"flinkvet/pom"
-	. "flinkvet/pom/internal/pomtest"
+	. "flinkvet/pom/internal/pomtest" //nolint:revive // A vocabulary for writing POMs.
 	"flinkvet/pom/resolve"
 	"flinkvet/pom/tree"
 )

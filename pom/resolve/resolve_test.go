@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	. "flinkvet/pom/internal/pomtest"
+	. "flinkvet/pom/internal/pomtest" //nolint:revive // A vocabulary for writing POMs.
 	"flinkvet/pom/resolve"
 	"flinkvet/pom/tree"
 )

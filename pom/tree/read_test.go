@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	. "flinkvet/pom/internal/pomtest"
+	. "flinkvet/pom/internal/pomtest" //nolint:revive // A vocabulary for writing POMs.
 	"flinkvet/pom/tree"
 )
 
@@ -72,8 +72,8 @@ func TestIncompleteRunsSaySo(t *testing.T) {
 	Mentions(t, module(t, sample(t, "failed.log"), "orders-model").Problems, "run failed, so modules may be missing: Failed to execute goal on project orders-job")
 	Mentions(t, module(t, sample(t, "missing-pom.log"), "orders-model").Problems, "POM of org.apache.avro:avro:jar:1.11.3")
 	for _, name := range []string{"output-file.txt", "console.log", "tree.dot"} {
-		text := sample(t, name)
-		Mentions(t, module(t, text[:strings.Index(text, "kryo")], "orders-job").Problems, "cut short")
+		start, _, _ := strings.Cut(sample(t, name), "kryo")
+		Mentions(t, module(t, start, "orders-job").Problems, "cut short")
 	}
 }
 

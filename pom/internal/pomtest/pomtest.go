@@ -143,7 +143,7 @@ func Mentions(t testing.TB, got any, words string) {
 // Maven runs mvn in a folder.
 func Maven(t testing.TB, dir string, arguments ...string) {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), "mvn", append([]string{"-B", "-q"}, arguments...)...) //nolint:gosec // A test's own arguments.
+	command := exec.CommandContext(t.Context(), "mvn", append([]string{"-B", "-q"}, arguments...)...)
 	command.Dir, command.Env = dir, append(os.Environ(), "MAVEN_OPTS="+os.Getenv("MAVEN_OPTS")+" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 	if output, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("mvn %v: %v\n%s", arguments, err, output)
