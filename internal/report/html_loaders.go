@@ -61,7 +61,7 @@ func (p page) classPath(jars []conflicts.Jar) {
 			at++
 			continue
 		}
-		p.put(`<details class="fold"><summary class="jar"><i>%d–%d</i> %d JARs that share nothing</summary><div class="jars">`, at+1, end, end-at)
+		p.put(`<details class="fold"><summary class="jar">JARs %d–%d share nothing</summary><div class="jars">`, at+1, end)
 		for ; at < end; at++ {
 			p.jar(at, jars[at])
 		}

@@ -1,0 +1,122 @@
+package report
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"flinkvet/conflicts"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func stored(t *testing.T) *conflicts.Report {
+	t.Helper()
+	data, err := os.ReadFile("testdata/findings.json")
+	must(t, err)
+	r := &conflicts.Report{
+		Processes: []conflicts.Process{{Name: "JobManager", Loaders: []conflicts.Loader{
+			{Name: "application", Order: "parent-first", Jars: []conflicts.Jar{{Name: "job.jar", Wins: 912}, {Name: "lib/flink-dist-1.16.1.jar", Loses: 912}}},
+			{Name: "plugin oss-fs-hadoop", Parent: "application", Order: "isolated", Jars: []conflicts.Jar{{Name: "flink-oss-fs-hadoop-1.16.1.jar"}}},
+		}}},
+		Overlaps: []conflicts.Overlap{{
+			Process: "JobManager", Winner: "job.jar", Loser: "lib/flink-dist-1.16.1.jar", Classes: 912, Different: 204, Packages: []string{"org.apache.flink"},
+		}},
+	}
+	must(t, json.Unmarshal(data, r))
+	return r
+}
+
+func render(t *testing.T, format string, r *conflicts.Report, o Options) string {
+	t.Helper()
+	var out strings.Builder
+	must(t, Write(&out, format, r, o))
+	return out.String()
+}
+
+func TestGolden(t *testing.T) {
+	explain := func(id string) Rule { return Rule{Title: "Title of " + id, Explanation: "About " + id} }
+	variants := map[string]Options{"text.all": {All: true}, "text.color": {Color: true}, "junit.warning": {FailOn: conflicts.Warning}}
+	for _, format := range Formats {
+		variants[format] = Options{Version: "1.2.3", Rule: explain}
+	}
+	for name, options := range variants {
+		format, _, _ := strings.Cut(name, ".")
+		got := strings.NewReplacer(pageStyle, "…", pageScript, "…").Replace(render(t, format, stored(t), options))
+		path := filepath.Join("testdata", name+".golden")
+		if *update {
+			must(t, os.WriteFile(path, []byte(got), 0o644))
+		}
+		want, err := os.ReadFile(path)
+		must(t, err)
+		if diff := udiff.Unified(path, "got", string(want), got); diff != "" {
+			t.Errorf("run with -update if this is meant:\n%s", diff)
+		}
+	}
+}
+
+func TestOnlyAWholeCheckIsClean(t *testing.T) {
+	partial := &conflicts.Report{Assumptions: conflicts.Assumptions{Skipped: []conflicts.Input{{Kind: "jdk", Reason: "none was found"}}}}
+	for _, format := range Formats {
+		if got := render(t, format, partial, Options{}); strings.Contains(got, "clean") || !strings.Contains(got, "none was found") {
+			t.Errorf("%s hides that the JDK was skipped:\n%s", format, got)
+		}
+	}
+	if got := render(t, "text", &conflicts.Report{}, Options{}); got != "clean: 0 errors, 0 warnings\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNotesThatFailTheRunAreShown(t *testing.T) {
+	const note = "share 186 equal classes"
+	for _, format := range []string{"text", "sarif", "junit", "github"} {
+		if strings.Contains(render(t, format, stored(t), Options{}), note) {
+			t.Errorf("%s lists a note unasked", format)
+		}
+		if !strings.Contains(render(t, format, stored(t), Options{FailOn: conflicts.Note}), note) {
+			t.Errorf("%s hides the note that fails the run", format)
+		}
+	}
+}
+
+func TestLocationsBelowTheBaseAreRelative(t *testing.T) {
+	base := filepath.Join(t.TempDir(), "repo")
+	outside := filepath.Join(base+"2", "pom.xml")
+	for file, want := range map[string]string{filepath.Join(base, "job", "pom.xml"): "job/pom.xml", outside: outside} {
+		r := stored(t)
+		r.Findings[0].Location.File = file
+		if got := render(t, "text", r, Options{Base: base}); !strings.Contains(got, "--> "+want+":48") {
+			t.Errorf("want %s in:\n%s", want, got)
+		}
+		if r.Findings[0].Location.File != file {
+			t.Error("rendering changed the report")
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	if err := Write(io.Discard, "xml", stored(t), Options{}); err == nil || !strings.Contains(err.Error(), "text, json") {
+		t.Errorf("an unknown format gave %v", err)
+	}
+	reader, closed := io.Pipe()
+	must(t, reader.Close())
+	for _, format := range Formats {
+		if err := Write(closed, format, stored(t), Options{}); !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("%s: a closed output gave %v", format, err)
+		}
+	}
+}
