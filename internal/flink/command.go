@@ -35,8 +35,14 @@ func parseRun(action string, words []string) (Submission, error) {
 	if err != nil {
 		return Submission{}, fmt.Errorf("flink %s: %w", action, err)
 	}
-	if s.Jar == "" && len(rest) > 0 && !strings.HasPrefix(rest[0], "-") {
-		s.Jar, rest = rest[0], rest[1:]
+	// The values of -a replace the other words, even as the place of the JAR.
+	if s.Jar == "" && !slices.ContainsFunc(s.Args, namesJar) {
+		rest = append(s.Args, rest...)
+	} else if s.Args != nil {
+		rest = s.Args
+	}
+	if at := max(slices.IndexFunc(rest, namesJar), 0); s.Jar == "" && len(rest) > 0 && !strings.HasPrefix(rest[at], "-") {
+		s.Stray, s.Jar, rest = append(s.Stray, rest[:at]...), rest[at], rest[at+1:]
 	}
 	if s.Jar == "" {
 		return Submission{}, fmt.Errorf("flink %s: the command names no JAR", action)
@@ -44,19 +50,18 @@ func parseRun(action string, words []string) (Submission, error) {
 	if action == "run-application" && s.Target != "" && !s.Target.Application() {
 		return Submission{}, fmt.Errorf("flink run-application: %s is not an application target", s.Target)
 	}
-	if len(s.Args) == 0 && len(rest) > 0 {
-		s.Args = rest
-	}
-	s.Late = lateOptions(rest, s.EntryClass != "")
+	s.Args, s.Late = append([]string(nil), rest...), lateOptions(rest, s.EntryClass != "")
 	return s, nil
 }
+
+func namesJar(word string) bool { return isJar(word) && !strings.HasPrefix(word, "-") }
 
 // splitRun returns the options, and the words from the JAR on. Flink stops at the first word that is no option;
 // if a JAR follows that word, it is noted as stray and the line is read on as it was meant.
 func (s *Submission) splitRun(words []string) (options []given, rest []string, err error) {
 	fromLastJar := 0
 	for i, word := range words {
-		if isJar(word) && !strings.HasPrefix(word, "-") && (i == 0 || words[i-1] != "-C" && words[i-1] != "--classpath") {
+		if namesJar(word) && (i == 0 || words[i-1] != "-C" && words[i-1] != "--classpath") {
 			fromLastJar = len(words) - i
 		}
 	}
@@ -73,7 +78,7 @@ func (s *Submission) splitRun(words []string) (options []given, rest []string, e
 			if g.short == "j" {
 				fromLastJar = 0
 			}
-		case fromLastJar == 0 || len(words) <= fromLastJar || isJar(words[0]) && !strings.HasPrefix(words[0], "-"):
+		case fromLastJar == 0 || len(words) <= fromLastJar || namesJar(words[0]):
 			return options, words, nil
 		default:
 			s.Stray, words = append(s.Stray, words[0]), words[1:]
@@ -109,7 +114,7 @@ func (s *Submission) apply(options []given) error {
 		case "C":
 			s.Classpaths = append(s.Classpaths, g.value)
 		case "a":
-			s.Args = append(s.Args, g.value)
+			s.Args = append(append(s.Args, g.value), g.words[min(2, len(g.words)):]...)
 		}
 	}
 	if s.setProperties(options, yarn); yarn {

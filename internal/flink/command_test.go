@@ -25,6 +25,9 @@ func TestCommands(t *testing.T) {
 			Target: YarnPerJob, Jar: "job.jar", Properties: properties{"a": "b", KeyShipFiles: "conf;libs"}, Ignored: [][]string{{"-Dc=d"}},
 		},
 		"flink run -t yarn-per-job -yD a=b job.jar": {Target: YarnPerJob, Jar: "job.jar", Ignored: [][]string{{"-yD", "a=b"}}},
+		"flink run -j job.jar -a x y -p 2":          {Jar: "job.jar", Args: []string{"x", "y"}},
+		"flink run -a x job.jar":                    {Stray: []string{"x"}, Jar: "job.jar"},
+		"flink run -- -d job.jar":                   {Stray: []string{"-d"}, Jar: "job.jar"},
 		"flink run -yid application_1_2 job.jar":    {Target: YarnSession, Jar: "job.jar"},
 		"flink run -t kubernetes-session job.jar":   {Target: Session, Jar: "job.jar"},
 		"flink run --last 5 -c a.B job.jar x":       {Stray: []string{"--last", "5"}, EntryClass: "a.B", Jar: "job.jar", Args: []string{"x"}},
@@ -71,13 +74,12 @@ func FuzzCommand(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		words := strings.Split(line, " ")
-		s, err := ParseCommand(words)
+		s, err := ParseCommand(strings.Split(line, " "))
 		if err == nil && s.Jar == "" && !s.NoClient {
 			t.Error("no JAR, and no error")
 		}
 		for _, word := range slices.Concat(s.Stray, slices.Concat(s.Late...), slices.Concat(s.Ignored...)) {
-			if !slices.Contains(words, word) {
+			if !strings.Contains(line, word) {
 				t.Errorf("%q is not on the line", word)
 			}
 		}

@@ -77,7 +77,7 @@ func LocalPath(location string) (string, bool) {
 type opener struct {
 	open    func(path string) (jarscan.Source, error)
 	release int
-	// confinedTo is the folder, if any, that manifests may not lead out of.
+	// confinedTo is the folder, if any, that the manifests inside it may not lead out of.
 	confinedTo string
 	files      memo[string, func() (jarscan.Source, error)]
 }
@@ -158,7 +158,7 @@ func (o *opener) manifestTargets(path, base string) []string {
 		if !filepath.IsAbs(target) {
 			target = filepath.Join(base, target)
 		}
-		if o.confinedTo != "" && !holds(o.confinedTo, target) {
+		if o.confinedTo != "" && holds(o.confinedTo, path) && !holds(o.confinedTo, target) {
 			continue
 		}
 		// Many libraries name ".", which would have whatever folder they lie in listed.

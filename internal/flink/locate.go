@@ -4,6 +4,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"flinkvet/internal/link"
 )
@@ -88,13 +89,15 @@ func (l *locator) classpath(locations []string) []*Jar {
 
 // tree opens a JAR, or the JARs at any depth in a folder.
 func (l *locator) tree(location string, role link.Role) []located {
+	base := path.Base(filepath.ToSlash(location))
 	file, ok := l.local(location)
 	if !ok {
-		l.unseen(location, role, whyRemote)
+		if mayHoldJars(base) {
+			l.unseen(location, role, whyRemote)
+		}
 		return nil
 	}
 	var found []located
-	base := path.Base(filepath.ToSlash(location))
 	add := func(jars []*Jar, name string, installed bool) {
 		for _, jar := range jars {
 			found = append(found, located{jar, path.Join(base, name), installed})
@@ -116,10 +119,16 @@ func (l *locator) tree(location string, role link.Role) []located {
 		for i, name := range names {
 			add(l.open(paths[i], role), name, false)
 		}
-	case isJar(base) || !exists(file) && path.Ext(base) == "":
+	case isJar(base) || !exists(file) && mayHoldJars(base):
 		add(l.open(file, role), "", false)
 	}
 	return found
+}
+
+// mayHoldJars tells a JAR or a folder such as libs-1.20 from a file such as me.keytab, when only its name is known.
+func mayHoldJars(name string) bool {
+	extension := path.Ext(name)
+	return isJar(name) || len(extension) < 2 || !unicode.IsLetter(rune(extension[1]))
 }
 
 const whyRemote = "it is remote, and no local copy was given"

@@ -18,6 +18,7 @@ type arity uint8
 const (
 	noValue arity = iota
 	oneValue
+	manyValues
 	property // key=value, which may be joined to a one-letter option
 )
 
@@ -25,7 +26,7 @@ type optionSet []option
 
 var runOptions = optionSet{
 	{"h", "help", noValue}, {"v", "verbose", noValue}, {"j", "jarfile", oneValue}, {"c", "class", oneValue},
-	{"C", "classpath", oneValue}, {"p", "parallelism", oneValue}, {"a", "arguments", oneValue}, {"d", "detached", noValue},
+	{"C", "classpath", oneValue}, {"p", "parallelism", oneValue}, {"a", "arguments", manyValues}, {"d", "detached", noValue},
 	{"sae", "shutdownOnAttachedExit", noValue}, {"s", "fromSavepoint", oneValue}, {"n", "allowNonRestoredState", noValue},
 	{"rm", "restoreMode", oneValue}, {"cm", "claimMode", oneValue}, {"t", "target", oneValue}, {"e", "executor", oneValue},
 	{"m", "jobmanager", oneValue}, {"z", "zookeeperNamespace", oneValue}, {"D", "", property},
@@ -134,6 +135,9 @@ func (set optionSet) next(words []string) (given, error) {
 			return given{}, fmt.Errorf("the option -%s needs key=value, not %q", g.short, g.value)
 		}
 		g.value += "=" + value
+	}
+	for more := g.takes == manyValues && !g.hasValue; more; {
+		_, more = take()
 	}
 	g.words = words[:used:used]
 	return g, nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -131,7 +132,8 @@ func TestUnseenClasses(t *testing.T) {
 	equal(t, "overwritten classpaths", unseen("-Dpipeline.classpaths=file:///absent/x.jar", "com/acme/A"), nil)
 	equal(t, "remote lib", unseen("-t yarn-application -Dyarn.provided.lib.dirs=hdfs:///flink/lib", "com/acme/A"), []string{"cluster system"})
 	equal(t, "someone's own lib", unseen("-t yarn-application -Dyarn.ship-files=/absent/lib", "com/acme/A"), []string{"cluster system"})
-	equal(t, "a shipped keytab", unseen("-t yarn-application -Dyarn.ship-files=/absent/me.keytab", "com/acme/A"), nil)
+	equal(t, "a folder with a version", unseen("-t yarn-application -Dyarn.ship-files=/absent/libs-1.20", "com/acme/A"), []string{"cluster system"})
+	equal(t, "shipped resources", unseen("-t yarn-application -Dyarn.ship-files=/absent/me.keytab;hdfs:///a.xml", "com/acme/A"), nil)
 
 	d := must(Deploy(inst, command(t, "flink run -C https://me:secret@repo/x.jar?token=secret job.jar"), DeployOptions{}))(t)
 	equal(t, "no secret in the name", d.Unseen[0].Name, "https://repo/x.jar")
@@ -207,5 +209,17 @@ func TestMultiReleaseJob(t *testing.T) {
 		equal(t, "versioned class", found, want)
 		equal(t, "one JAR in both loaders and calls", cluster.System.Path[0] == last(d.Processes(job)).User.Path[0], true)
 		equal(t, "the installation's own pointer", cluster.System.Path[1] == inst.Dist, true)
+	}
+}
+
+func BenchmarkProcesses(b *testing.B) {
+	var jars strings.Builder
+	for i := range 200 {
+		jars.WriteString(" lib/library-" + strconv.Itoa(i) + ".jar")
+	}
+	d := must(Deploy(must(Read(homeOf(b, "1.20.1", jars.String()), Options{}))(b), Submission{Target: YarnApplication}, DeployOptions{}))(b)
+	job := must(NewJob("job.jar", jarscan.FromFiles(nil)))(b)
+	for b.Loop() {
+		d.Processes(job)
 	}
 }

@@ -27,9 +27,9 @@ type Options struct {
 	Properties map[string]string
 	// SkipConfigFile is for a container in which something else is mounted over conf/.
 	SkipConfigFile bool
-	// Foreign says that the home was copied from an image, so that the paths in its configuration and manifests
-	// do not name files of this machine.
-	Foreign bool
+	// ImageRoot is the folder that holds the home, if that was copied from an image. The paths in its configuration
+	// and manifests then do not name files of this machine.
+	ImageRoot string
 	// Locale is the one that the start scripts run in. It is never taken from this machine.
 	Locale string
 	// Getenv supplies what the other fields leave out.
@@ -47,7 +47,7 @@ func (o Options) getenv(name string) string {
 
 // hostPath returns the folder of this machine that a key names.
 func (o Options) hostPath(config Config, key string) string {
-	if o.Foreign {
+	if o.ImageRoot != "" {
 		return ""
 	}
 	return config.Get(key)
@@ -133,9 +133,7 @@ func (r *reader) readLib() error {
 		return err
 	}
 	r.files = newOpener(stored.source, r.inst.JDK.Release)
-	if r.Foreign {
-		r.files.confinedTo = r.inst.Home
-	}
+	r.files.confinedTo = r.ImageRoot
 	for _, file := range r.files.withManifestTargets(paths) {
 		name := filepath.Base(file)
 		if relative, ok := relativeTo(r.dir("lib"), file); ok {

@@ -91,7 +91,7 @@ func TestJDK(t *testing.T) {
 
 	write(t, home, "conf/flink-conf.yaml", "env.java.home: "+javatest.Home(t))
 	equal(t, "env.java.home", must(Read(home, Options{}))(t).JDK.Classes != nil, true)
-	equal(t, "an image's env.java.home", must(Read(home, Options{Foreign: true}))(t).JDK, jarscan.JDK{})
+	equal(t, "an image's env.java.home", must(Read(home, Options{ImageRoot: home}))(t).JDK, jarscan.JDK{})
 }
 
 func manifestJar(t *testing.T, attributes string) string {
@@ -116,7 +116,7 @@ func TestAnImagesManifestsStayInside(t *testing.T) {
 	write(t, root, "home/lib/a.jar", manifestJar(t, "Class-Path: ../../outside.jar"))
 	home := filepath.Join(root, "home")
 	equal(t, "here", names(must(Read(home, Options{}))(t).Lib), "lib/a.jar outside.jar lib/flink-dist-1.20.1.jar")
-	equal(t, "from an image", names(must(Read(home, Options{Foreign: true}))(t).Lib), "lib/a.jar lib/flink-dist-1.20.1.jar")
+	equal(t, "from an image", names(must(Read(home, Options{ImageRoot: home}))(t).Lib), "lib/a.jar lib/flink-dist-1.20.1.jar")
 }
 
 func TestSpareJarsOfEMR(t *testing.T) {

@@ -21,6 +21,7 @@ type selection struct {
 	store      *store
 	out        *Unpacked
 	placements []placement
+	visited    int // links can lead to one folder many times
 }
 
 func (s *selection) take(o Options) error {
@@ -54,6 +55,9 @@ func (s *selection) take(o Options) error {
 }
 
 func (s *selection) flush() error {
+	if s.visited > MaxEntries {
+		return fmt.Errorf("its links lead to more than the limit of %d entries", MaxEntries)
+	}
 	placements := s.placements
 	s.placements = nil
 	return s.store.place(placements)
@@ -143,9 +147,19 @@ func (s *selection) takeHome(home *node) error {
 	return nil
 }
 
+// list returns the names in a folder, and none once the limit is passed.
+func (s *selection) list(dir *node) []string {
+	if s.visited > MaxEntries {
+		return nil
+	}
+	names := dir.names()
+	s.visited += len(names)
+	return names
+}
+
 // takeFiles takes the matching files directly in a folder, linked ones included.
 func (s *selection) takeFiles(dir *node, to string, matches func(name string) bool) (taken int) {
-	for _, name := range dir.names() {
+	for _, name := range s.list(dir) {
 		if file := dir.find(name); matches(name) && file.isFile() {
 			s.placements = append(s.placements, placement{to + "/" + name, file.data})
 			taken++
@@ -157,7 +171,7 @@ func (s *selection) takeFiles(dir *node, to string, matches func(name string) bo
 // takeTree is takeFiles at any depth. Like Flink, it enters no linked subfolder.
 func (s *selection) takeTree(dir *node, to string, matches func(name string) bool) {
 	s.takeFiles(dir, to, matches)
-	for _, name := range dir.names() {
+	for _, name := range s.list(dir) {
 		if child := dir.children[name]; child.isDir() {
 			s.takeTree(child, to+"/"+name, matches)
 		}

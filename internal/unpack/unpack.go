@@ -118,7 +118,7 @@ func (u *Unpacked) Options(o flink.Options) flink.Options {
 		return o
 	}
 	own, getenv := u.settings, o.Getenv
-	o.Foreign, o.Getenv = true, nil
+	o.ImageRoot, o.Getenv = u.dir, nil
 	if o.JavaHome == "" && o.Java != 0 && releaseAt(own.JavaHome) != o.Java {
 		o.Getenv = func(name string) string {
 			if getenv == nil || name != "JAVA_HOME" && name != "PATH" {
