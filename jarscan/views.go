@@ -35,12 +35,13 @@ func Assemble(picks []Pick) Source {
 	return &view{Index: NewIndex(entries), picks: picks}
 }
 
-// Origin returns the pick behind an entry of a source that Assemble or Filter made.
-func Origin(source Source, entry Entry) (Pick, bool) {
-	if v, ok := source.(*view); ok {
-		return v.picks[entry.Slot], true
+// AppendAll appends a pick for each entry of a source.
+func AppendAll(picks []Pick, source Source) []Pick {
+	picks = slices.Grow(picks, len(source.Entries()))
+	for _, entry := range source.Entries() {
+		picks = append(picks, Pick{entry.Name, source, entry})
 	}
-	return Pick{}, false
+	return picks
 }
 
 func (v *view) Read(entry Entry) ([]byte, error) {

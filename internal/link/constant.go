@@ -61,3 +61,13 @@ func (vm *VM) initialValue(owner *Class, field string, depth int) (string, bool)
 		return ref.Op == classfile.PutStatic && code.Symbols[ref.Symbol].Name == field
 	})
 }
+
+// DeclaredConstant is Constant for a class that does not load, and so can only be asked about its own method.
+func (vm *VM) DeclaredConstant(class *Class, method string) string {
+	index := class.Method(method, returnsString)
+	if index < 0 {
+		return ""
+	}
+	text, _ := vm.returned(class, Method{class, index}, 1)
+	return text
+}

@@ -12,6 +12,7 @@ import (
 const MaxHierarchyDepth = 1000
 
 func (vm *VM) define(class *Class, name string, found Copy) {
+	class.judgeTrust(found)
 	parsed, err := found.Class()
 	if err == nil && vm.depth >= MaxHierarchyDepth {
 		err = fmt.Errorf("%s: more than the limit of %d levels of supertypes", found.Entry.Name, MaxHierarchyDepth)
@@ -41,6 +42,23 @@ func (vm *VM) define(class *Class, name string, found Copy) {
 		class.Fault = vm.derive(class)
 		vm.depth--
 		class.loading = false
+	}
+}
+
+func (c *Class) judgeTrust(found Copy) {
+	if c.Trusted = found.Archive.Trusted; c.Trusted {
+		return
+	}
+	for _, archive := range found.Loader.Path {
+		if !archive.Trusted {
+			continue
+		}
+		if shipped, ok := archive.Source.Find(found.Entry.Key()); ok {
+			if c.Trusted = shipped.SameContent(found.Entry); !c.Trusted {
+				c.Displaces = archive
+			}
+			return
+		}
 	}
 }
 
@@ -106,7 +124,7 @@ func (vm *VM) finalError() string {
 
 func (vm *VM) checkFinalMethods(class *Class) *Fault {
 	for super := class.Parent; super != nil && !class.InJDK(); super = super.Parent {
-		if super.Archive == class.Archive && class.Archive.Trusted {
+		if super.Archive == class.Archive && class.Trusted {
 			continue
 		}
 		for _, final := range super.Methods {

@@ -24,6 +24,7 @@ type instance struct {
 
 // site stands for every virtual call to one method through one type.
 type site struct {
+	visit
 	method  Method
 	step    Step
 	targets []Method
@@ -38,10 +39,11 @@ func (w *Walk) addSite(receiver *Class, method Method, step Step) {
 	if at < 0 {
 		at = len(state.sites)
 		state.sites = append(state.sites, &site{method: method})
-	} else if known := state.sites[at].step; known.Guards&^step.Guards == 0 && (known.Doubt <= step.Doubt || known.Guards != step.Guards) {
-		return
 	}
 	s := state.sites[at]
+	if !s.begin(&step) {
+		return
+	}
 	s.step = step
 	for _, i := range state.instances {
 		w.dispatch(s, i)
@@ -82,7 +84,7 @@ func oneOf(count int) Doubt { return Doubt(math.Log2(float64(count)) * float64(H
 func (w *Walk) instantiate(class *Class, step *Step) {
 	state := w.state(class)
 	first := !state.instantiated.done
-	if !state.instantiated.begin(step.Guards) {
+	if !state.instantiated.begin(step) {
 		return
 	}
 	made := instance{class, step}
@@ -111,11 +113,11 @@ func (w *Walk) instantiate(class *Class, step *Step) {
 // callBack follows the calls that code outside the walk makes on an instance.
 func (w *Walk) callBack(class *Class, made *Step) {
 	for _, super := range class.Supertypes() {
-		framework := super.Archive != nil && super.Archive.Trusted && !super.InJDK() && !class.Archive.Trusted && !w.EnterTrusted
+		framework := super.Trusted && !super.InJDK() && !class.Trusted && !w.EnterTrusted
 		if super.Unknown {
 			w.callOverridesOfUnknown(class, made)
 		}
-		if !super.InJDK() && !framework || framework && w.CallsBack != nil && !w.CallsBack(super) {
+		if !super.InJDK() && !framework || framework && w.CallsBack != nil && !w.CallsBack(class, super) {
 			continue
 		}
 		for index, member := range super.Methods {

@@ -43,7 +43,7 @@ func (w *Walk) run(at *Step) {
 	}
 	visit := &state.methods[at.Method.Index]
 	first := !visit.done
-	if !visit.begin(at.Guards) {
+	if !visit.begin(at) {
 		return
 	}
 	if w.outside(class) {
@@ -152,7 +152,7 @@ func (w *Walk) followMember(a *activation, r *resolution, step Step) {
 		return
 	}
 	// Whoever holds an instance of a trusted class has one, though this walk may not see it made.
-	if r.owner.Archive.Trusted && !w.EnterTrusted || r.named.Archive.Trusted && !r.named.IsInterface() && !method.isAbstract() && !a.class.Archive.Trusted {
+	if r.owner.Trusted && !w.EnterTrusted || r.named.Trusted && !r.named.IsInterface() && !method.isAbstract() && !a.class.Trusted {
 		w.call(method, step)
 	}
 	w.addSite(r.named, method, step)

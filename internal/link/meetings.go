@@ -101,10 +101,20 @@ func (w *Walk) meetByName(m mention) (Break, bool) {
 		if !isTested || !looksUp {
 			continue
 		}
-		if twin := w.vm.Load(w.Context, m.class.Name).Supertype(super.Name); twin != nil && twin != super {
+		if fault := w.vm.CastByName(m.by, w.Context, m.class.Name, super.Name); fault != nil {
+			fault.Detail = classfile.Dotted(m.class.Name + " is not an instance of " + super.Name)
 			test.Doubt, test.Guards = max(test.Doubt, lookUp.Doubt, m.step.Doubt), test.Guards|m.step.Guards
-			return newBreak(split(ClassCastException, m.by, super, twin, "%s is not an instance of %s", m.class.Name, super.Name), test), true
+			return newBreak(fault, test), true
 		}
 	}
 	return Break{}, false
+}
+
+// CastByName returns the fault, if any, when code of by loads a class through the context loader and casts an instance to its own type.
+func (vm *VM) CastByName(by *Class, context *Loader, class, as string) *Fault {
+	own, twin := vm.Load(by.Loader, as), vm.Load(context, class).Supertype(as)
+	if twin == nil || twin == own || !own.Usable() {
+		return nil
+	}
+	return split(ClassCastException, by, own, twin, "%s cannot be cast to %s", class, as)
 }

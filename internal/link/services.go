@@ -79,7 +79,7 @@ func (w *Walk) discoverIn(helper Method, service *Class, step Step) bool {
 // discover follows a call to ServiceLoader.load. Every provider is constructed; which one then does the work is a choice.
 func (w *Walk) discover(a *activation, service *Class, step Step) {
 	// Trusted code's discoveries are judged one by one by the caller, who knows what each does with a failure.
-	if !service.Usable() || a.class.Archive.Trusted {
+	if !service.Usable() || a.class.Trusted || a.class.Displaces != nil {
 		return
 	}
 	loader, iterates, asksContext := w.Context, false, false

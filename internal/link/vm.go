@@ -50,6 +50,9 @@ type Class struct {
 	Fault *Fault
 	// Unknown is set when the class may exist but was not read, and Partial when that holds for it or a supertype.
 	Unknown, Partial bool
+	// Trusted is set on a trusted archive's class, and on an equal copy in its place. A copy that differs Displaces that archive.
+	Trusted   bool
+	Displaces *Archive
 
 	id         int
 	loading    bool
@@ -119,7 +122,7 @@ func (vm *VM) Load(loader *Loader, name string) *Class {
 	case ok:
 		vm.define(vm.remember(found.Loader, name, class), name, found)
 	case name == classfile.Object && vm.jdkArchive.Source == nil:
-		class.Class, class.Archive = objectClass(), vm.jdkArchive
+		class.Class, class.Archive, class.Trusted = objectClass(), vm.jdkArchive, true
 	case vm.Unseen(loader, name):
 		class.Class, class.Unknown, class.Partial = &classfile.Class{Name: name}, true, true
 	default:

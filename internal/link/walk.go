@@ -47,8 +47,8 @@ type Policy struct {
 	EnterTrusted bool
 	// Own reports whether a class is the user's, all of whose branches are meant to be taken. It may be nil.
 	Own func(*Class) bool
-	// CallsBack reports whether the framework calls the methods that this trusted type declares. Nil means it does.
-	CallsBack func(*Class) bool
+	// CallsBack reports whether the framework calls, on an instance, the methods that a trusted supertype declares. Nil means it does.
+	CallsBack func(instance, declaring *Class) bool
 	// Shipped reports whether instances of a serializable class are sent to another process. It may be nil.
 	Shipped func(*Class) bool
 }
@@ -88,23 +88,27 @@ type task struct {
 	step  *Step
 }
 
-// visit remembers under which guards something was done, since it must be done again with fewer.
+// visit remembers how something was reached, since it must be followed again on a likelier or less guarded path.
 type visit struct {
 	done   bool
 	guards classfile.Catch
+	doubt  int16
 }
 
-func (v visit) covers(guards classfile.Catch) bool { return v.done && v.guards&^guards == 0 }
+func (v visit) covers(step *Step) bool {
+	return v.done && v.guards&^step.Guards == 0 && (Doubt(v.doubt) <= step.Doubt || v.guards != step.Guards)
+}
 
 // begin reports whether the visit is needed, and records it.
-func (v *visit) begin(guards classfile.Catch) bool {
-	if v.covers(guards) {
+func (v *visit) begin(step *Step) bool {
+	if v.covers(step) {
 		return false
 	}
+	guards := step.Guards
 	if v.done {
 		guards &= v.guards
 	}
-	*v = visit{true, guards}
+	*v = visit{true, guards, int16(step.Doubt)}
 	return true
 }
 
@@ -135,7 +139,7 @@ func (w *Walk) state(class *Class) *classState {
 
 // outside reports whether the walk stops at a class's methods.
 func (w *Walk) outside(class *Class) bool {
-	return class.Archive == nil || class.InJDK() || class.Archive.Trusted && !w.EnterTrusted
+	return class.Archive == nil || class.InJDK() || class.Trusted && !w.EnterTrusted
 }
 
 func (w *Walk) push(kind taskKind, class *Class, step Step) {
@@ -179,6 +183,16 @@ func (w *Walk) Call(method Method, at *Step) {
 	w.call(method, from(at))
 }
 
+// Resume goes on from a step at which another walk of the same VM stopped.
+func (w *Walk) Resume(step *Step) {
+	class := step.Method.Class
+	w.use(class, *step)
+	if step.Method.Member().Name == classfile.Constructor && !class.Access.Has(classfile.Abstract) {
+		w.create(class, *step)
+	}
+	w.call(step.Method, *step)
+}
+
 // Use makes a root of loading and initializing a class, and reports whether it loads.
 func (w *Walk) Use(class *Class, at *Step) bool {
 	if class.Fault != nil {
@@ -207,32 +221,32 @@ func (w *Walk) call(method Method, step Step) {
 	if method.Class.InJDK() {
 		return
 	}
-	if state := w.state(method.Class); state.methods == nil || !state.methods[method.Index].covers(step.Guards) {
+	if state := w.state(method.Class); state.methods == nil || !state.methods[method.Index].covers(&step) {
 		step.Method = method
 		w.push(runMethod, nil, step)
 	}
 }
 
 func (w *Walk) use(class *Class, step Step) {
-	if !class.InJDK() && !w.state(class).initialized.covers(step.Guards) {
+	if !class.InJDK() && !w.state(class).initialized.covers(&step) {
 		w.push(initialize, class, step)
 	}
 }
 
 func (w *Walk) create(class *Class, step Step) {
-	if !class.InJDK() && !w.state(class).instantiated.covers(step.Guards) {
+	if !class.InJDK() && !w.state(class).instantiated.covers(&step) {
 		w.push(instantiate, class, step)
 	}
 }
 
 // initialize links a class and runs the static initializers that its first use runs (JVMS 5.5).
 func (w *Walk) initialize(class *Class, step *Step) {
-	if !w.state(class).initialized.begin(step.Guards) {
+	if !w.state(class).initialized.begin(step) {
 		return
 	}
 	w.noteLoaded(class, step.Doubt)
 	for _, super := range class.Supertypes() {
-		if w.outside(super) || super != class && !super.IsInterface() && !w.state(super).initialized.begin(step.Guards) {
+		if w.outside(super) || super != class && !super.IsInterface() && !w.state(super).initialized.begin(step) {
 			continue
 		}
 		linked := w.vm.link(super)
@@ -295,6 +309,15 @@ func (w *Walk) Entered() []*Step { return w.entered }
 
 // Shipments returns what is serialized for another process.
 func (w *Walk) Shipments() []Shipment { return w.shipped }
+
+// Operand returns the string constant or class literal that a call of the method is given, if any.
+func (vm *VM) Operand(method Method, call classfile.Ref) (classfile.Symbol, bool) {
+	if call.Arg == 0 || !call.Op.Invokes() {
+		return classfile.Symbol{}, false
+	}
+	code := vm.Code(method.Class)
+	return code.Symbols[code.Bodies[method.Index][call.Arg-1].Symbol], true
+}
 
 // Refs yields the references of a method, each with its symbol.
 func (vm *VM) Refs(method Method) iter.Seq2[classfile.Ref, classfile.Symbol] {

@@ -1,0 +1,134 @@
+// Package analysis works out, for one scenario, the facts that the rules judge: which copy of each class each
+// process gets, what the job reaches and uses, and what breaks. It is a pure function of the scenario.
+package analysis
+
+import (
+	"strings"
+
+	"flinkvet/conflicts/build"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/internal/sqltext"
+	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
+)
+
+// Scenario is everything that a verdict depends on. A candidate fix is a changed copy.
+type Scenario struct {
+	Deployment *flink.Deployment
+	Job        *flink.Job   // nil with no JAR and no script
+	Script     *Script      // set when the job is a SQL script
+	Build      *build.Build // nil with neither POM nor tree
+	// Proofs are failures that a log shows to have happened.
+	Proofs []Proof
+}
+
+// Script is a SQL file.
+type Script struct {
+	Name string
+	sqltext.Script
+}
+
+// Audit reports whether the scenario is an installation alone.
+func (s Scenario) Audit() bool { return s.Job == nil && s.Build == nil }
+
+// Installation returns the cluster.
+func (s Scenario) Installation() *flink.Installation { return s.Deployment.Installation }
+
+// JobJar returns the job's JAR, or nil.
+func (s Scenario) JobJar() *flink.Jar {
+	if s.Job == nil {
+		return nil
+	}
+	return s.Job.Jar
+}
+
+// Facts is the analysis of a scenario.
+type Facts struct {
+	Scenario
+	// Runs has one element for each kind of process, and Main is the one that runs the job's main method.
+	Runs []*Run
+	Main *Run
+	// Entry is the entry class, or nil if none is named.
+	Entry *link.Class
+	Uses  Uses
+	// Causes holds the broken references, grouped by what is at fault, worst first.
+	Causes []*Cause
+
+	isOwn    func(class string) bool
+	embedded map[*flink.Jar][]jarscan.Embedded
+}
+
+// Run is one process, analysed.
+type Run struct {
+	*flink.Process
+	VM *link.VM
+	// Context is the loader through which the job and its factories are found.
+	Context  *link.Loader
+	Overlaps []Overlap
+	// Walk follows the job's code in this process. It is nil if none runs here.
+	Walk *link.Walk
+
+	facts       *Facts
+	breaks      []link.Break
+	providers   map[discovery][]*Provider
+	packages    map[string]link.Copy
+	fileSystems *FileSystems
+	unread      []link.Unread
+}
+
+// Analyse links the scenario's processes and follows the job through them.
+func Analyse(s Scenario) *Facts {
+	f := &Facts{Scenario: s, embedded: map[*flink.Jar][]jarscan.Embedded{}, isOwn: func(string) bool { return false }}
+	for _, process := range s.Deployment.Processes(s.Job) {
+		r := &Run{Process: process, facts: f, Context: process.User, providers: map[discovery][]*Provider{}}
+		r.VM = link.NewVM(s.Installation().JDK, openedPackages(process.Config))
+		if r.Context == nil {
+			r.Context = process.System
+		}
+		r.Overlaps = findOverlaps(process)
+		if f.Runs = append(f.Runs, r); process.Main {
+			f.Main = r
+		}
+	}
+	if s.Job != nil {
+		if name := s.Job.EntryClass(s.Deployment.Submission); name != "" {
+			f.Entry = f.Main.VM.Load(f.Main.Context, classfile.Internal(name))
+			f.isOwn = s.Build.OwnCode(f.Entry.Name)
+		}
+		f.followJob()
+	}
+	for _, r := range f.Runs {
+		r.followCluster()
+	}
+	f.Causes = f.groupBreaks()
+	return f
+}
+
+// IsOwn reports whether a class is the job's own code.
+func (f *Facts) IsOwn(class *link.Class) bool {
+	return class.Archive != nil && class.Archive.Role == flink.RoleJob && f.isOwn(class.Name)
+}
+
+// Unread lists the classes and resources that were needed and could not be read.
+func (f *Facts) Unread() []link.Unread {
+	var unread []link.Unread
+	for _, r := range f.Runs {
+		unread = append(append(unread, r.VM.Unread()...), r.unread...)
+	}
+	return unread
+}
+
+// openedPackages returns the JDK packages that the JVM options give the class path.
+func openedPackages(config flink.Config) []string {
+	var packages []string
+	for _, key := range stock.JavaOptionKeys {
+		for word := range strings.FieldsSeq(config.Get(key)) {
+			if target, _, ok := strings.Cut(word, "=ALL-UNNAMED"); ok {
+				packages = append(packages, classfile.Internal(target[strings.LastIndexByte(target, '/')+1:]))
+			}
+		}
+	}
+	return packages
+}

@@ -1,0 +1,154 @@
+package analysis
+
+import (
+	"slices"
+
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+)
+
+// MainMethod returns a class's entry point, or the zero Method.
+func MainMethod(class *link.Class) link.Method {
+	method := link.FindMethod(class, "main", "([Ljava/lang/String;)V")
+	if method.Class == nil || !method.Member().Access.Has(classfile.Static) {
+		return link.Method{}
+	}
+	return method
+}
+
+// followJob walks from main, then from what main asks Flink to find, then through the tasks.
+func (f *Facts) followJob() {
+	main := f.Main
+	main.followMain(main.Tasks)
+	if f.Uses = f.collectUses(); main.Tasks && !f.Uses.Executes {
+		main.followMain(false)
+	}
+	main.followUses()
+	for _, r := range f.Runs {
+		if r != main && r.Tasks && f.Uses.Executes {
+			r.followTasks(main.Walk.Shipments())
+			r.followUses()
+		}
+		if r.Walk != nil {
+			r.breaks = append(r.breaks, r.Walk.Breaks()...)
+			r.breaks = append(r.breaks, r.plannerLookUps()...)
+		}
+	}
+}
+
+func (r *Run) newJobWalk(tasks bool) *link.Walk {
+	return r.VM.NewWalk(link.Policy{
+		Context: r.Context, Limit: farthest, Own: r.facts.IsOwn, Shipped: stock.IsShipped,
+		CallsBack: func(instance, declaring *link.Class) bool {
+			return (tasks || !stock.RunsInTasks(declaring.Name)) && !r.isIdleSide(instance, declaring)
+		},
+	})
+}
+
+func (r *Run) followMain(tasks bool) {
+	r.Walk = r.newJobWalk(tasks)
+	entry, start := r.facts.Entry, link.Root("", 0)
+	if entry != nil && entry.Archive != nil && r.Walk.Use(entry, start) {
+		if main := MainMethod(entry); main.Class != nil {
+			r.Walk.Call(main, start)
+		}
+	}
+	r.Walk.Run()
+}
+
+// followTasks starts, in a process that does not run main, from what main put into the job graph.
+func (r *Run) followTasks(shipments []link.Shipment) {
+	r.Walk = r.newJobWalk(true)
+	for _, shipment := range shipments {
+		arrival := link.Root("the job graph", shipment.At.Doubt)
+		arrival.Guards = shipment.At.Guards
+		if shipment.Class != nil {
+			r.Walk.Instantiate(r.VM.Load(r.Context, shipment.Class.Name), arrival)
+			continue
+		}
+		lambda := shipment.Method.Symbol()
+		if owner := r.VM.Load(r.Context, lambda.Class); r.Walk.Use(owner, arrival) {
+			if method := link.FindMethod(owner, lambda.Name, lambda.Desc); method.Class != nil {
+				r.Walk.Call(method, arrival)
+			}
+		}
+	}
+	r.Walk.Run()
+}
+
+// followUses adds the code that the job names rather than calls: the factories that it selects, its functions and its drivers.
+func (r *Run) followUses() {
+	uses := &r.facts.Uses
+	for _, use := range uses.Factories {
+		// With several, or none, the job fails before any of them works.
+		if found := r.Selected(use); len(found) == 1 && found[0].Failure == nil && !found[0].Class.Trusted && use.Certain {
+			r.Walk.Instantiate(r.VM.Load(r.Context, found[0].Class.Name), link.Root(use.String(), 0))
+		}
+	}
+	for _, use := range uses.Classes {
+		if class := r.VM.Load(r.Context, use.Class); class.Usable() && !class.Access.Has(classfile.Abstract) {
+			root := link.Root(use.Where, 0)
+			r.Walk.Construct(class, root)
+			r.Walk.Instantiate(class, root)
+			for index, method := range class.Methods {
+				// The planner generates the calls to a function's methods.
+				if use.Function && method.Access.Has(classfile.Public) && r.Tasks {
+					r.Walk.Call(link.Method{Class: class, Index: index}, root)
+				}
+			}
+		}
+	}
+	for _, url := range uses.Databases {
+		if driver := r.Driver(url); driver != nil && r.Tasks && uses.Executes {
+			root := link.Root("the driver for jdbc:"+url.Scheme, link.Halving)
+			r.Walk.Instantiate(driver, root)
+			if connect := link.FindMethod(driver, "connect", "(Ljava/lang/String;Ljava/util/Properties;)Ljava/sql/Connection;"); connect.Class != nil {
+				r.Walk.Call(connect, root)
+			}
+		}
+	}
+	r.Walk.Run()
+}
+
+// Driver returns the class that serves a JDBC URL, if the job can load one.
+func (r *Run) Driver(url Location) *link.Class {
+	driver, _ := stock.DriverFor(url.Scheme)
+	for _, name := range driver.Classes {
+		for _, candidate := range append([]string{name}, r.RelocatedTwins(name)...) {
+			if class := r.VM.Load(r.Context, candidate); class.Usable() {
+				return class
+			}
+		}
+	}
+	return nil
+}
+
+// isIdleSide reports whether a factory's source or sink half is one that the job does not use.
+func (r *Run) isIdleSide(factory, side *link.Class) bool {
+	if side.Name != stock.SourceFactory && side.Name != stock.SinkFactory {
+		return false
+	}
+	identifier, _ := r.VM.Constant(factory, "factoryIdentifier")
+	return !slices.ContainsFunc(r.facts.Uses.Factories, func(use FactoryUse) bool {
+		return use.Identifier == identifier && slices.Contains(use.Interfaces, side.Name)
+	})
+}
+
+// plannerLookUps finds the classes that planning loads through the job's loader and then casts to the cluster's types.
+func (r *Run) plannerLookUps() []link.Break {
+	var breaks []link.Break
+	for _, lookUp := range stock.PlanningLookUps {
+		if !r.Main || !r.facts.Uses.Tables {
+			break
+		}
+		by := r.VM.Load(r.Context, lookUp.By)
+		if !by.Usable() {
+			continue
+		}
+		if fault := r.VM.CastByName(by, r.Context, lookUp.Class, lookUp.As); fault != nil {
+			breaks = append(breaks, link.Break{Fault: fault, At: link.Root(lookUp.When, 0)})
+		}
+	}
+	return breaks
+}

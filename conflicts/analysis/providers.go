@@ -1,0 +1,116 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan"
+)
+
+// Provider is a service provider as one loader finds it.
+type Provider struct {
+	link.Provider
+	Loader *link.Loader
+	// Failure is why it cannot be loaded or constructed, or nil.
+	Failure *link.Break
+}
+
+// Unloadable reports whether the provider's class fails to load for want of a supertype, which reaches
+// ServiceLoader's caller as a bare NoClassDefFoundError.
+func (p *Provider) Unloadable() bool { return p.Fault != nil && p.Fault.Kind == link.MissingClass }
+
+type discovery struct {
+	loader  *link.Loader
+	service string
+}
+
+// Discover returns a service's providers as Flink finds them through a loader, each constructed in its own.
+func (r *Run) Discover(loader *link.Loader, service string) []*Provider {
+	key := discovery{loader, service}
+	providers, known := r.providers[key]
+	if known {
+		return providers
+	}
+	for _, found := range r.VM.Providers(loader, r.VM.Load(loader, service)) {
+		provider := &Provider{Provider: found, Loader: loader}
+		start := link.Root("the discovery of "+service[strings.LastIndexByte(service, '/')+1:], 0)
+		if found.Fault != nil {
+			provider.Failure = &link.Break{Fault: found.Fault, At: start}
+		} else if found.Class.Usable() && !isAsShipped(found.Class) {
+			provider.Failure = r.construct(found.Class, start)
+		}
+		providers = append(providers, provider)
+	}
+	r.providers[key] = providers
+	return providers
+}
+
+func isAsShipped(class *link.Class) bool {
+	return !slices.ContainsFunc(class.Supertypes(), func(s *link.Class) bool { return !s.Trusted })
+}
+
+// construct returns what is certain to break in creating a provider, or nil.
+func (r *Run) construct(class *link.Class, start *link.Step) *link.Break {
+	walk := r.VM.NewWalk(link.Policy{Context: r.Context, Limit: unavoidable, EnterTrusted: class.Trusted})
+	walk.Construct(class, start)
+	walk.Run()
+	for _, b := range walk.Breaks() {
+		if !b.Guarded && b.Doubt <= unavoidable && (!class.Trusted || involvesForeign(b)) {
+			return &b
+		}
+	}
+	return nil
+}
+
+// Identifier returns what a provider's method, such as factoryIdentifier, returns. It is empty if its bytecode does not say.
+func (r *Run) Identifier(p *Provider, method string) string {
+	if !p.Class.Usable() {
+		return r.VM.DeclaredConstant(p.Class, method)
+	}
+	identifier, _ := r.VM.Constant(p.Class, method)
+	return identifier
+}
+
+// Serves reports whether a table factory is the kind that a use asks for, whatever its identifier.
+func (use FactoryUse) Serves(p *Provider) bool {
+	if !p.Class.Usable() || p.Class.Partial {
+		return true
+	}
+	return slices.ContainsFunc(p.Class.Supertypes(), func(s *link.Class) bool {
+		return slices.Contains(use.Interfaces, s.Name) || use.Kind == Format && use.AnyFormat && strings.HasSuffix(s.Name, "FormatFactory")
+	})
+}
+
+// Selected returns the table factories that answer to a use.
+func (r *Run) Selected(use FactoryUse) []*Provider { return r.selectedThrough(r.Context, use) }
+
+func (r *Run) selectedThrough(loader *link.Loader, use FactoryUse) []*Provider {
+	var found []*Provider
+	for _, p := range r.Discover(loader, stock.Factory) {
+		if use.Serves(p) && r.Identifier(p, "factoryIdentifier") == use.Identifier {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+// Beside returns a loader that sees what the job does, and one more JAR.
+func (r *Run) Beside(jar *flink.Jar) *link.Loader {
+	return &link.Loader{Name: jar.Name, Parent: r.Context, Path: []*flink.Jar{jar}}
+}
+
+// Offers returns the provider of a service in jar whose method returns the identifier, or nil.
+func (r *Run) Offers(jar *flink.Jar, service, method, identifier string) *link.Class {
+	data, _, _ := jarscan.ReadFile(jar.Source, jarscan.ServicesFolder+strings.ReplaceAll(service, "/", "."))
+	loader := r.Beside(jar)
+	for _, name := range jarscan.ParseServices(data) {
+		p := &Provider{Provider: link.Provider{Class: r.VM.Load(loader, strings.ReplaceAll(name, ".", "/"))}}
+		if r.Identifier(p, method) == identifier {
+			return p.Class
+		}
+	}
+	return nil
+}

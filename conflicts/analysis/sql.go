@@ -1,0 +1,163 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/sqltext"
+	"flinkvet/internal/textfile"
+	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
+)
+
+// FactoryKind is what a table factory is wanted for.
+type FactoryKind string
+
+// The kinds of factory.
+const (
+	Connector FactoryKind = "connector"
+	Format    FactoryKind = "format"
+	Catalog   FactoryKind = "catalog"
+	Module    FactoryKind = "module"
+)
+
+// FactoryUse is an identifier that the job makes Flink look up.
+type FactoryUse struct {
+	Place
+	Kind       FactoryKind
+	Identifier string
+	// Interfaces holds those that may be asked for. AnyFormat widens them to every kind of format factory.
+	Interfaces []string
+	AnyFormat  bool
+	// Certain is set when a query uses the table, which is when Flink looks for its connector.
+	Certain bool
+}
+
+func (use FactoryUse) String() string { return fmt.Sprintf("the %s '%s'", use.Kind, use.Identifier) }
+
+// readSQLPieces reads the SQL in the job's strings, and in the resources that they or the arguments name.
+func (c *collector) readSQLPieces() {
+	var texts []string
+	for _, m := range c.mentions {
+		if sqltext.LooksLikeSQL(m.text) {
+			texts, c.pieces = append(texts, m.text), append(c.pieces, m.Place)
+		} else if name, text := c.resource(m.text); text != "" {
+			texts, c.pieces = append(texts, text), append(c.pieces, Place{Where: name, File: c.JobJar().Name + "!/" + name})
+		}
+	}
+	if len(texts) > 0 && c.Tables {
+		c.SQL = sqltext.ReadPieces(texts)
+	}
+}
+
+func (c *collector) resource(name string) (string, string) {
+	if !strings.EqualFold(path.Ext(name), ".sql") || c.JobJar() == nil {
+		return "", ""
+	}
+	for _, name := range []string{strings.TrimPrefix(name, "/"), path.Join(classfile.Package(c.Entry.Name), name)} {
+		if data, ok, err := jarscan.ReadFile(c.JobJar().Source, name); ok && err == nil {
+			text, _ := textfile.Decode(data)
+			return name, text
+		}
+	}
+	return "", ""
+}
+
+func (c *collector) place(at sqltext.Place) Place {
+	if c.Script != nil {
+		return Place{Where: c.Script.Name, File: c.Script.Name, Line: at.Line}
+	}
+	place := c.pieces[at.Piece]
+	if place.File != "" {
+		place.Line = at.Line
+	}
+	return place
+}
+
+func (c *collector) readSQL() {
+	c.Locate = c.place
+	c.AddsJars = c.AddsJars || c.Script == nil && len(c.SQL.Jars) > 0
+	mode, _ := c.SQL.SettingAt("execution.runtime-mode", sqltext.Place{Statement: 1 << 30})
+	c.batch = c.batch || strings.EqualFold(cmp.Or(mode.Value, c.Main.Config.Get("execution.runtime-mode")), "batch")
+	for _, table := range c.SQL.Tables {
+		// The Table API takes a table by its name alone, in a string of its own.
+		byName := slices.ContainsFunc(c.mentions, func(m mention) bool { return m.text == table.Name })
+		if len(table.Reads) > 0 {
+			c.readOptions(table.OptionsAt(table.Reads[0]), []string{stock.SourceFactory}, true)
+		}
+		if len(table.Writes) > 0 {
+			c.readOptions(table.OptionsAt(table.Writes[0]), []string{stock.SinkFactory}, true)
+		}
+		if !table.Used() && (c.Script == nil || byName) {
+			c.readOptions(table.Options, nil, byName)
+		}
+	}
+	for _, options := range c.SQL.Loose {
+		c.readOptions(options, nil, false)
+	}
+	for _, catalog := range c.SQL.Catalogs {
+		if option, _ := catalog.Options.Get("type"); option.Literal && !stock.IsBuiltInCatalog(option.Value) {
+			c.addFactory(FactoryUse{Place: c.place(option.Place), Kind: Catalog, Identifier: option.Value, Interfaces: []string{stock.CatalogFactory}, Certain: true})
+		}
+	}
+	for _, module := range c.SQL.Modules {
+		if module.Literal && module.Name != "core" && module.Options.Value("type") == "" {
+			c.addFactory(FactoryUse{Place: c.place(module.Place), Kind: Module, Identifier: module.Name, Interfaces: []string{stock.ModuleFactory}, Certain: true})
+		}
+	}
+	for _, function := range c.SQL.Functions {
+		if function.Literal && function.Language != "PYTHON" && (c.Script != nil || len(function.Jars) == 0) {
+			c.Classes = append(c.Classes, ClassUse{Place: c.place(function.Place), Class: classfile.Internal(function.Class), Function: true, Certain: function.Called})
+		}
+	}
+	for _, setting := range c.SQL.Settings {
+		at := slices.IndexFunc(stock.PathKeys, func(k stock.PathKey) bool { return k.Key == setting.Key })
+		if scheme := SchemeOf(setting.Value); at >= 0 && scheme != "" {
+			c.OwnCheckpoints = c.OwnCheckpoints || stock.PathKeys[at].Checkpoints
+			c.Paths = append(c.Paths, Location{Place: c.place(setting.Place), Scheme: scheme, Certain: stock.PathKeys[at].Checkpoints})
+		}
+	}
+}
+
+// readOptions takes what one table's options name. sides is nil when it is not known whether the table is read or written.
+func (c *collector) readOptions(options sqltext.Options, sides []string, certain bool) {
+	connector := options.Value("connector")
+	onFiles, writes := connector == stock.FileSystemConnector, slices.Contains(sides, stock.SinkFactory)
+	for _, option := range options {
+		place := c.place(option.Place)
+		switch url, isJDBC := strings.CutPrefix(option.Value, "jdbc:"); {
+		case isJDBC && option.Key == "url" && connector == "jdbc":
+			c.addDatabase(url, Location{Place: place, Certain: certain})
+		case option.Key == "path" && onFiles && SchemeOf(option.Value) != "":
+			c.Paths = append(c.Paths, Location{Place: place, Scheme: SchemeOf(option.Value), Certain: certain, Sink: writes && !c.batch})
+		case strings.HasSuffix(option.Key, "jaas.config"), option.Literal && option.Key != "connector":
+			c.addClasses(option.Value, place, certain)
+		}
+		switch {
+		case !option.Literal:
+		case option.Key == "connector" && connector != "hive":
+			c.addFactory(FactoryUse{Place: place, Kind: Connector, Identifier: connector, Interfaces: sides, Certain: certain})
+		case connector != "" && (option.Key == "format" || option.Key == "key.format" || option.Key == "value.format"):
+			use := FactoryUse{Place: place, Kind: Format, Identifier: option.Value, Interfaces: []string{stock.ReadFormat}, AnyFormat: onFiles || sides == nil, Certain: certain}
+			if writes {
+				use.Interfaces = []string{stock.WriteFormat}
+			}
+			c.addFactory(use)
+		}
+	}
+}
+
+func (c *collector) addFactory(use FactoryUse) {
+	if use.Interfaces == nil {
+		use.Interfaces = []string{stock.SourceFactory, stock.SinkFactory}
+	}
+	if !slices.ContainsFunc(c.Factories, func(known FactoryUse) bool {
+		return known.Identifier == use.Identifier && slices.Equal(known.Interfaces, use.Interfaces) && (known.Certain || !use.Certain)
+	}) {
+		c.Factories = append(c.Factories, use)
+	}
+}

@@ -1,0 +1,240 @@
+// Package build joins a job's Maven build to its JAR: which artifact each entry came from, what was
+// lost or left out, and what the JAR would hold after an edit.
+package build
+
+import (
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"flinkvet/jarscan"
+	"flinkvet/pom"
+	"flinkvet/pom/resolve"
+	"flinkvet/pom/tree"
+)
+
+// Build is what is known of how a job is built. Its methods accept nil, which stands for nothing known.
+type Build struct {
+	Graph *tree.Graph
+	// Resolver and Model are nil when only a saved tree is known.
+	Resolver *resolve.Resolver
+	Model    *pom.Model
+	// Jar is the path of the job JAR, if there is one.
+	Jar string
+
+	packaging *pom.Packaging
+	shade     *pom.Shade
+	shelf     *shelf
+	contents  func() *contents
+}
+
+// shelf opens each artifact's JAR once, for a build and all its variations.
+type shelf struct {
+	repository pom.Repository
+	sources    sync.Map // by path: func() jarscan.Source
+}
+
+// FromPOM returns the build of a resolved module. graph is its dependencies, resolved or saved.
+func FromPOM(resolver *resolve.Resolver, model *pom.Model, graph *tree.Graph, jar string) *Build {
+	return newBuild(resolver, model, graph, jar, &shelf{repository: resolver.Repository()})
+}
+
+// FromTree returns the build that a saved tree shows, whose artifacts may be in the given repository.
+func FromTree(graph *tree.Graph, repository pom.Repository, jar string) *Build {
+	return newBuild(nil, nil, graph, jar, &shelf{repository: repository})
+}
+
+func newBuild(resolver *resolve.Resolver, model *pom.Model, graph *tree.Graph, jar string, shelf *shelf) *Build {
+	b := &Build{Graph: graph, Resolver: resolver, Model: model, Jar: jar, shelf: shelf}
+	if model != nil {
+		b.packaging = model.Packaging()
+		b.shade = b.packaging.ShadeFor(jar)
+	}
+	b.contents = sync.OnceValue(b.gather)
+	return b
+}
+
+// Editable reports whether there is a POM to edit.
+func (b *Build) Editable() bool { return b != nil && b.Model != nil }
+
+// Artifacts returns the resolved dependencies of every scope, in class path order.
+func (b *Build) Artifacts() []*tree.Node {
+	if b == nil {
+		return nil
+	}
+	return b.Graph.Artifacts()
+}
+
+// Kind says how the job is packed. It is empty without a POM.
+func (b *Build) Kind() pom.Kind {
+	if !b.Editable() {
+		return ""
+	}
+	return b.packaging.Kind
+}
+
+// Shade returns the shade execution that writes the job JAR, or nil.
+func (b *Build) Shade() *pom.Shade {
+	if b == nil {
+		return nil
+	}
+	return b.shade
+}
+
+// Bundles reports whether the build puts an artifact into the job JAR.
+func (b *Build) Bundles(node *tree.Node) bool {
+	if !node.Packaged() || b.Kind() == pom.Thin {
+		return false
+	}
+	if b.shade == nil {
+		return true
+	}
+	for _, shade := range b.packaging.Shades {
+		if shade.Jar == b.shade.Jar && shade.Bundles(node.Coordinates) {
+			return true
+		}
+	}
+	return false
+}
+
+// Path returns where an artifact's JAR is on this machine, or would be.
+func (b *Build) Path(c pom.Coordinates) string {
+	if b.Resolver != nil {
+		if path := b.Resolver.Jar(c); path != "" {
+			return path
+		}
+	}
+	return b.shelf.repository.Path(c)
+}
+
+// Source returns an artifact's JAR, or nil if this machine has no readable one.
+func (b *Build) Source(c pom.Coordinates) jarscan.Source {
+	if b == nil || c.Type == "pom" {
+		return nil
+	}
+	return b.shelf.open(b.Path(c))
+}
+
+func (s *shelf) open(path string) jarscan.Source {
+	opener, _ := s.sources.LoadOrStore(path, sync.OnceValue(func() jarscan.Source {
+		source, _ := jarscan.Open(path)
+		return source
+	}))
+	open, _ := opener.(func() jarscan.Source)
+	return open()
+}
+
+// Versions lists, oldest first, the versions of an artifact that are on this machine.
+func (b *Build) Versions(c pom.Coordinates) []string {
+	if b == nil {
+		return nil
+	}
+	return b.shelf.repository.Versions(c)
+}
+
+// contents is the JARs of a build's dependencies, parallel to its artifacts.
+type contents struct {
+	nodes   []*tree.Node
+	sources []jarscan.Source
+}
+
+func (b *Build) gather() *contents {
+	const parallelOpens = 8
+	c := &contents{nodes: b.Artifacts()}
+	c.sources = make([]jarscan.Source, len(c.nodes))
+	var group errgroup.Group
+	group.SetLimit(parallelOpens)
+	for i, node := range c.nodes {
+		if node.Scope != pom.Test {
+			group.Go(func() error {
+				c.sources[i] = b.Source(node.Coordinates)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+	return c
+}
+
+// Holder is a dependency that has an entry.
+type Holder struct {
+	Node   *tree.Node
+	Source jarscan.Source
+	Entry  jarscan.Entry
+	// Packed is set when the build offers this copy to the job JAR. Of those, the first wins.
+	Packed bool
+}
+
+// Holders returns, in class path order, the dependencies that have an entry, named as the job JAR has or would have it.
+func (b *Build) Holders(name string) []Holder {
+	if b == nil {
+		return nil
+	}
+	var holders []Holder
+	c, key := b.contents(), jarscan.KeyOf(b.Unrelocated(name))
+	for i, source := range c.sources {
+		if source == nil {
+			continue
+		}
+		if entry, ok := source.Find(key); ok {
+			holders = append(holders, Holder{c.nodes[i], source, entry, b.packs(c.nodes[i], entry.Name)})
+		}
+	}
+	return holders
+}
+
+func (b *Build) packs(node *tree.Node, entry string) bool {
+	return b.Bundles(node) && (b.shade == nil || b.shade.Keeps(node.Coordinates, entry))
+}
+
+// Unrelocated returns the name that an entry of the job JAR had before shade moved it.
+func (b *Build) Unrelocated(name string) string {
+	if b.Shade() == nil {
+		return name
+	}
+	for _, shade := range b.packaging.Shades {
+		for _, r := range shade.Relocations {
+			if rest, ok := strings.CutPrefix(name, strings.ReplaceAll(r.ShadedPattern, ".", "/")); ok {
+				if original := strings.ReplaceAll(r.Pattern, ".", "/") + rest; shade.RelocatePath(original) == name {
+					return original
+				}
+			}
+		}
+	}
+	return name
+}
+
+// Origin returns the dependency from which an entry of the job JAR came, or nil.
+func (b *Build) Origin(entry jarscan.Entry) *tree.Node {
+	var first *tree.Node
+	for _, holder := range b.Holders(entry.Name) {
+		switch {
+		case !holder.Packed:
+		case holder.Entry.SameContent(entry):
+			return holder.Node
+		case first == nil:
+			first = holder.Node // shade rewrites the classes that it relocates, so contents need not agree
+		}
+	}
+	return first
+}
+
+// Declaration returns the line of the POM that brings an artifact in.
+func (b *Build) Declaration(node *tree.Node) pom.Position {
+	if !b.Editable() {
+		return pom.Position{}
+	}
+	if dependency := b.Model.Dependency(node.Path()[0].Coordinates); dependency != nil {
+		return dependency.At.Position()
+	}
+	return pom.Position{}
+}
+
+// PackagingAt returns the line of the plugin that packs the job.
+func (b *Build) PackagingAt() pom.Position {
+	if !b.Editable() {
+		return pom.Position{}
+	}
+	return b.packaging.At.Position()
+}

@@ -1,0 +1,91 @@
+package stock
+
+import (
+	"slices"
+	"strings"
+
+	"flinkvet/internal/flink"
+)
+
+// SchemePlugin is one of Flink's own file systems.
+type SchemePlugin struct {
+	Artifact string
+	// Since is the release line from which Flink names the scheme as its own, and so no longer falls back to Hadoop.
+	Since string
+	// Vendor says what a vendor's distribution uses instead.
+	Vendor, VendorCommand string
+}
+
+var schemePlugins = map[string]SchemePlugin{
+	"s3": {Artifact: "flink-s3-fs-hadoop", Since: "1.13"}, "s3a": {Artifact: "flink-s3-fs-hadoop", Since: "1.13"},
+	"s3p":  {Artifact: "flink-s3-fs-presto", Since: "1.13"},
+	"wasb": {Artifact: "flink-azure-fs-hadoop", Since: "1.13"}, "wasbs": {Artifact: "flink-azure-fs-hadoop", Since: "1.13"},
+	"abfs": {Artifact: "flink-azure-fs-hadoop", Since: "1.14"}, "abfss": {Artifact: "flink-azure-fs-hadoop", Since: "1.14"},
+	"gs": {Artifact: "flink-gs-fs-hadoop", Since: "1.15"},
+	"oss": {
+		Artifact: "flink-oss-fs-hadoop", Since: "1.13",
+		Vendor:        "on Alibaba EMR up to 3.40, copy jindo-flink-*-full.jar from /opt/apps/extra-jars/flink/ into lib/",
+		VendorCommand: `cp /opt/apps/extra-jars/flink/jindo-flink-*-full.jar "$FLINK_HOME"/lib/`,
+	},
+}
+
+// PluginFor returns Flink's own file system for a scheme, if the release has one.
+func PluginFor(scheme string, v flink.Version) (SchemePlugin, bool) {
+	plugin, ok := schemePlugins[scheme]
+	return plugin, ok && v.AtLeast(plugin.Since)
+}
+
+var hadoopSchemes = []string{"hdfs", "viewfs", "webhdfs", "s3n", "cosn", "obs", "jfs", "o3fs", "ofs", "alluxio", "adl", "bos", "tos"}
+
+// IsFileScheme reports whether a URI with this scheme can only be a path, rather than a server's address.
+func IsFileScheme(scheme string) bool {
+	_, own := schemePlugins[scheme]
+	return own || slices.Contains(hadoopSchemes, scheme)
+}
+
+// Classes that decide what a file system can do.
+const (
+	FileSystem       = base + "core/fs/FileSystem"
+	HadoopFileSystem = runtime + "fs/hdfs/HadoopFileSystem"
+	HadoopBase       = "org/apache/hadoop/fs/FileSystem"
+	HDFS             = "org/apache/hadoop/hdfs/DistributedFileSystem"
+)
+
+// The messages with which a file system refuses a recoverable writer.
+const (
+	NoHadoopWriter = "Recoverable writers on Hadoop are only supported for HDFS"
+	NoWriter       = "This file system does not support recoverable writers."
+	NoPrestoWriter = "This s3 file system implementation does not support recoverable writers."
+)
+
+// HadoopHasWriter reports whether Flink's wrapper around a Hadoop file system gives a recoverable writer.
+func HadoopHasWriter(scheme string) bool { return scheme == "hdfs" || scheme == "viewfs" }
+
+// IsPresto reports whether a factory is Presto's, whose file system class has the method but not the means.
+func IsPresto(factory string) bool { return strings.HasPrefix(factory, base+"fs/s3presto/") }
+
+// PathKey is an option whose value is a path on one of Flink's file systems.
+type PathKey struct {
+	Key string
+	// Checkpoints says that every job opens it, unless the job names another place.
+	Checkpoints bool
+	// Startup says that the cluster opens it when it starts, if high availability is on.
+	Startup bool
+}
+
+// PathKeys lists those options.
+var PathKeys = []PathKey{
+	{Key: "state.checkpoints.dir", Checkpoints: true}, {Key: "execution.checkpointing.dir", Checkpoints: true},
+	{Key: "state.backend.fs.checkpointdir", Checkpoints: true},
+	{Key: "state.savepoints.dir"}, {Key: "execution.checkpointing.savepoint-dir"}, {Key: "jobmanager.archive.fs.dir"},
+	{Key: "execution.savepoint.path"}, {Key: "execution.state-recovery.path"}, {Key: "high-availability.storageDir", Startup: true},
+}
+
+// FallbackKey lists the schemes of Flink's own file systems for which Hadoop may be tried.
+const FallbackKey = "fs.allowed-fallback-filesystems"
+
+// HighAvailabilityKeys turn high availability on, unless they are empty or "none".
+var HighAvailabilityKeys = []string{"high-availability.type", "high-availability"}
+
+// JavaOptionKeys hold JVM options, among them --add-opens and --add-exports.
+var JavaOptionKeys = []string{"env.java.opts.all", "env.java.opts", "env.java.default-opts.all", "env.java.opts.taskmanager", "env.java.opts.client"}

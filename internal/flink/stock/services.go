@@ -1,0 +1,114 @@
+package stock
+
+import (
+	"strings"
+
+	"flinkvet/internal/flink"
+)
+
+// The services that Flink discovers, and the interfaces by which it then chooses among table factories.
+const (
+	factories = base + "table/factories/"
+
+	Factory       = factories + "Factory"
+	SourceFactory = factories + "DynamicTableSourceFactory"
+	SinkFactory   = factories + "DynamicTableSinkFactory"
+	// ReadFormat and WriteFormat are what most connectors ask for; the file system connector also takes bulk formats.
+	ReadFormat      = factories + "DeserializationFormatFactory"
+	WriteFormat     = factories + "SerializationFormatFactory"
+	CatalogFactory  = factories + "CatalogFactory"
+	ModuleFactory   = factories + "ModuleFactory"
+	ExecutorFactory = base + "table/delegation/ExecutorFactory"
+
+	FileSystemFactory = base + "core/fs/FileSystemFactory"
+	PipelineExecutors = base + "core/execution/PipelineExecutorFactory"
+	ClusterClients    = base + "client/deployment/ClusterClientFactory"
+	JDBCDriver        = "java/sql/Driver"
+)
+
+// LegacyFactories are the names that the old TableFactory service has had.
+var LegacyFactories = []string{factories + "TableFactory", base + "table/legacy/factories/TableFactory"}
+
+// TokenServices are discovered on the class path and in every plugin, and must not repeat a service name.
+var TokenServices = []string{base + "core/security/token/DelegationTokenProvider", base + "core/security/token/DelegationTokenReceiver"}
+
+// TokensKey turns delegation tokens off when it is "false".
+const TokensKey = "security.delegation.tokens.enabled"
+
+// Flink's exceptions.
+const (
+	ValidationException = "org.apache.flink.table.api.ValidationException"
+	TableException      = "org.apache.flink.table.api.TableException"
+	UnsupportedScheme   = "org.apache.flink.core.fs.UnsupportedFileSystemSchemeException"
+	ProgramException    = "org.apache.flink.client.program.ProgramInvocationException"
+	ArgumentsException  = "org.apache.flink.client.cli.CliArgsException"
+)
+
+// SkipsUnloadableFactories reports whether discovery passes over a factory whose supertype is missing.
+func SkipsUnloadableFactories(v flink.Version) bool { return v.AtLeast("1.15") }
+
+// AlwaysDiscoversLegacyFactories reports whether creating a TableEnvironment loads every legacy factory.
+// Later releases do so, unguarded, only to create a catalog.
+func AlwaysDiscoversLegacyFactories(v flink.Version) bool { return !v.AtLeast("1.14") }
+
+// RefusesSecondDist reports whether the start scripts stop at a second flink-dist*.jar.
+func RefusesSecondDist(v flink.Version) bool { return v.AtLeast("1.17") }
+
+// FileSystemConnector runs a discovery of its own, with no guard around it.
+const FileSystemConnector = "filesystem"
+
+// IsBuiltInCatalog reports whether a catalog type or connector is served without discovery by identifier.
+func IsBuiltInCatalog(identifier string) bool { return identifier == "generic_in_memory" }
+
+// The planner that is visible to jobs, and the JAR that hides it from 1.15.
+const (
+	PlannerArtifact = "flink-table-planner"
+	PlannerLoader   = "flink-table-planner-loader"
+)
+
+// connectors names the artifact that serves an identifier, where that is not flink-sql-connector-IDENTIFIER.
+var connectors = map[string]string{
+	"upsert-kafka": "flink-sql-connector-kafka", "jdbc": "flink-connector-jdbc", "elasticsearch-6": "flink-sql-connector-elasticsearch6",
+	"elasticsearch-7": "flink-sql-connector-elasticsearch7", "filesystem": "flink-connector-files", "hudi": "hudi-flink-bundle",
+	"iceberg": "iceberg-flink-runtime", "paimon": "paimon-flink", "doris": "flink-doris-connector", "starrocks": "flink-connector-starrocks",
+	"json": "flink-json", "csv": "flink-csv", "debezium-json": "flink-json", "canal-json": "flink-json", "maxwell-json": "flink-json",
+	"avro": "flink-sql-avro", "avro-confluent": "flink-sql-avro-confluent-registry", "debezium-avro-confluent": "flink-sql-avro-confluent-registry",
+	"parquet": "flink-sql-parquet", "orc": "flink-sql-orc", "protobuf": "flink-sql-protobuf", "kinesis": "flink-sql-connector-kinesis",
+	"kafka": "flink-sql-connector-kafka", "hive": "flink-sql-connector-hive", "pulsar": "flink-sql-connector-pulsar", "mongodb": "flink-sql-connector-mongodb",
+}
+
+// ArtifactFor returns the usual artifact of a connector, format or catalog, or "".
+func ArtifactFor(identifier string) string {
+	if strings.HasSuffix(identifier, "-cdc") || strings.HasPrefix(identifier, "hbase-") {
+		return "flink-sql-connector-" + identifier
+	}
+	return connectors[identifier]
+}
+
+// Driver is a JDBC driver: any of its classes serves the URL.
+type Driver struct {
+	Classes  []string
+	Artifact string
+}
+
+var drivers = map[string]Driver{
+	"mysql":      {[]string{"com/mysql/cj/jdbc/Driver", "com/mysql/jdbc/Driver", "org/mariadb/jdbc/Driver"}, "com.mysql:mysql-connector-j:8.4.0"},
+	"mariadb":    {[]string{"org/mariadb/jdbc/Driver"}, "org.mariadb.jdbc:mariadb-java-client:3.4.1"},
+	"postgresql": {[]string{"org/postgresql/Driver"}, "org.postgresql:postgresql:42.7.3"},
+	"oracle":     {[]string{"oracle/jdbc/OracleDriver", "oracle/jdbc/driver/OracleDriver"}, "com.oracle.database.jdbc:ojdbc8:19.3.0.0"},
+	"sqlserver":  {[]string{"com/microsoft/sqlserver/jdbc/SQLServerDriver"}, "com.microsoft.sqlserver:mssql-jdbc:10.2.1.jre8"},
+	"db2":        {[]string{"com/ibm/db2/jcc/DB2Driver"}, "com.ibm.db2:jcc:11.5.9.0"},
+	"clickhouse": {[]string{"com/clickhouse/jdbc/ClickHouseDriver", "ru/yandex/clickhouse/ClickHouseDriver"}, "com.clickhouse:clickhouse-jdbc:0.6.5"},
+	"derby":      {[]string{"org/apache/derby/jdbc/EmbeddedDriver", "org/apache/derby/jdbc/ClientDriver"}, "org.apache.derby:derby:10.14.2.0"},
+	"h2":         {[]string{"org/h2/Driver"}, "com.h2database:h2:2.2.224"},
+	"hsqldb":     {[]string{"org/hsqldb/jdbc/JDBCDriver"}, "org.hsqldb:hsqldb:2.5.2"},
+	"sqlite":     {[]string{"org/sqlite/JDBC"}, "org.xerial:sqlite-jdbc:3.46.1.0"},
+	"trino":      {[]string{"io/trino/jdbc/TrinoDriver"}, "io.trino:trino-jdbc:435"},
+	"hive2":      {[]string{"org/apache/hive/jdbc/HiveDriver"}, "org.apache.hive:hive-jdbc:3.1.3"},
+}
+
+// DriverFor returns the driver of a subprotocol, the "mysql" of "jdbc:mysql://…".
+func DriverFor(subprotocol string) (Driver, bool) {
+	driver, ok := drivers[subprotocol]
+	return driver, ok
+}
