@@ -1,8 +1,11 @@
 package report
 
 import (
-	"encoding/json"
+	"bytes"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -17,10 +20,14 @@ func closedSchema(t *testing.T) *jsonschema.Schema {
 	t.Helper()
 	text, err := os.ReadFile("../../docs/report.schema.json")
 	must(t, err)
+	return compile(t, strings.ReplaceAll(string(text), `"type": "object"`, `"type": "object", "additionalProperties": false`))
+}
+
+func compile(t *testing.T, text string) *jsonschema.Schema {
+	t.Helper()
 	compiler := jsonschema.NewCompiler()
-	closed := strings.ReplaceAll(string(text), `"type": "object"`, `"type": "object", "additionalProperties": false`)
-	must(t, compiler.AddResource("report.json", decode(t, closed)))
-	schema, err := compiler.Compile("report.json")
+	must(t, compiler.AddResource("schema.json", decode(t, text)))
+	schema, err := compiler.Compile("schema.json")
 	must(t, err)
 	return schema
 }
@@ -49,18 +56,26 @@ func TestJSONFollowsItsSchema(t *testing.T) {
 	}
 }
 
+// sarifSchema is the OASIS schema as go-sarif embeds it. The library's own Validate would judge its
+// re-encoding of a log, and not our bytes.
+func sarifSchema(t *testing.T) *jsonschema.Schema {
+	t.Helper()
+	folder, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
+	must(t, err)
+	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), "schema.go"))
+	must(t, err)
+	return compile(t, string(source[bytes.IndexByte(source, '`')+1:bytes.LastIndexByte(source, '`')]))
+}
+
 func TestSarifFollowsItsSchema(t *testing.T) {
+	schema := sarifSchema(t)
 	for name, r := range samples(t) {
-		var log sarif.Report
-		decoder := json.NewDecoder(strings.NewReader(render(t, "sarif", r, Options{All: true})))
-		decoder.DisallowUnknownFields()
-		must(t, decoder.Decode(&log))
-		// The library validates what it would write, which has these three even when they are unset.
-		run := log.Runs[0]
-		run.Language, run.Tool.Driver.Language, run.NewlineSequences = "en-US", "en-US", []string{"\n"}
-		if err := log.Validate(); err != nil {
+		if err := schema.Validate(decode(t, render(t, "sarif", r, Options{All: true}))); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+	if schema.Validate(decode(t, strings.ReplaceAll(render(t, "sarif", stored(t), Options{}), "startLine", "line"))) == nil {
+		t.Error("a misnamed field went unnoticed")
 	}
 }
 

@@ -1,0 +1,28 @@
+version: 2
+project_name: flinkvet
+
+builds:
+  - main: ./cmd/flinkvet
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X flinkvet/internal/cli.version={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files: [LICENSE, README.md, docs/*]
+
+checksum:
+  name_template: checksums.txt
+
+snapshot:
+  version_template: "{{ .Version }}-{{ .ShortCommit }}"
+
+# The archives are built in dist/. Name a forge here to publish them.
+release:
+  disable: true
