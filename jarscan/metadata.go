@@ -33,8 +33,8 @@ func ParseManifest(text string) Manifest {
 		}
 		attribute.Reset()
 	}
-	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, "\r\n"); line == "" {
+	for line := range strings.SplitSeq(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), "\n") {
+		if line == "" {
 			break
 		}
 		if line[0] != ' ' {

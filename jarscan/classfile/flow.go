@@ -25,6 +25,8 @@ type block struct {
 	jumpedTo    bool
 	entered     bool // an earlier block leads here
 	ordinary    bool // reachable with no exception thrown
+	forwards    bool // of a handler: it passes its exception on to be acted on, rather than logging or dropping it
+	rethrows    bool // of a handler: it throws the very exception that it caught
 	likelihood  float32
 	under       int // index into conditions
 	height      int // of the stack, for class files without stack maps

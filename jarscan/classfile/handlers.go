@@ -6,8 +6,6 @@ import "strings"
 type handler struct {
 	start, end, entry int
 	class             string // empty for a finally block
-	// forwards is set when the handler passes its exception on to be acted on, rather than logging or dropping it.
-	forwards bool
 }
 
 func (r *reader) readHandlers() {
@@ -35,10 +33,11 @@ func (r *reader) enterHandlers(index int) {
 	}
 }
 
-// noteUse records that a caught exception went into a call or a field.
+// noteUse records that a caught exception went into a call or a field, or with no member, was thrown.
 func (r *reader) noteUse(v value, member Symbol) {
 	if v.caught != 0 && !onlyReports(member) {
-		r.handlers[v.caught-1].forwards = true
+		entry := &r.blocks[r.blockAt[r.handlers[v.caught-1].entry]]
+		entry.forwards, entry.rethrows = true, entry.rethrows || member == Symbol{}
 	}
 }
 
@@ -51,15 +50,23 @@ func onlyReports(member Symbol) bool {
 // absorbs nothing. Nor does one that takes every error in order to hand it on, as task runners do.
 func (r *reader) markCatches(refs []Ref) {
 	for i := range refs {
-		var taken Catch
+		var taken, rethrown Catch
+		rethrownAt := 0
 		for _, h := range r.handlers {
 			if pc := int(refs[i].PC); pc < h.start || pc >= h.end {
 				continue
 			}
 			catches := catchOf(h.class) &^ taken
-			taken |= catches
+			if h.start <= rethrownAt && rethrownAt < h.end {
+				catches |= catchOf(h.class) & rethrown
+			}
+			taken, rethrown = taken|catches, rethrown&^catches
+			entry := &r.blocks[r.blockAt[h.entry]]
+			if entry.rethrows { // as try-with-resources does: a handler further out may still absorb it
+				rethrown, rethrownAt = rethrown|catches, h.entry
+			}
 			broad := h.class == Throwable || h.class == "java/lang/Error" || h.class == "java/lang/Exception"
-			if r.blocks[r.blockAt[h.entry]].returns && (!broad || !h.forwards) {
+			if entry.returns && (!broad || !entry.forwards) {
 				refs[i].Catches |= catches
 			}
 		}
