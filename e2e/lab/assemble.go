@@ -6,72 +6,87 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"golang.org/x/mod/semver"
 )
 
 const flinkGroup = "org.apache.flink"
 
-// stockJars says which of Flink's artifacts a distribution holds: from release `since` and before `until`, where those are set.
-var stockJars = []struct{ folder, name, since, until string }{
-	{"lib", "flink-csv", "", ""},
-	{"lib", "flink-json", "", ""},
-	{"lib", "flink-dist_2.11", "", "1.15"},
-	{"lib", "flink-table-uber_2.11", "", "1.15"},
-	{"lib", "flink-table-uber-blink_2.11", "", "1.14"},
-	{"lib", "flink-dist", "1.15", ""},
-	{"lib", "flink-cep", "1.15", ""},
-	{"lib", "flink-connector-files", "1.15", ""},
-	{"lib", "flink-dist-scala_2.12", "1.15", ""},
-	{"lib", "flink-table-api-java-uber", "1.15", ""},
-	{"lib", "flink-table-planner-loader", "1.15", ""},
-	{"lib", "flink-table-runtime", "1.15", ""},
-	{"plugins/external-resource-gpu", "flink-external-resource-gpu", "", ""},
-	{"plugins/metrics-datadog", "flink-metrics-datadog", "", ""},
-	{"plugins/metrics-graphite", "flink-metrics-graphite", "", ""},
-	{"plugins/metrics-influx", "flink-metrics-influxdb", "1.14", ""},
-	{"plugins/metrics-jmx", "flink-metrics-jmx", "1.14", ""},
-	{"plugins/metrics-prometheus", "flink-metrics-prometheus", "1.14", ""},
-	{"plugins/metrics-slf4j", "flink-metrics-slf4j", "", ""},
-	{"plugins/metrics-statsd", "flink-metrics-statsd", "", ""},
-	{"plugins/metrics-otel", "flink-metrics-otel", "2.0", ""},
+var (
+	libModules   = []string{"flink-cep", "flink-connector-files", "flink-csv", "flink-json", "flink-table-planner-loader", "flink-table-runtime"}
+	log4jModules = []string{"log4j-api", "log4j-core", "log4j-slf4j-impl", "log4j-1.2-api"}
+	// uberJars are merged here as in Flink's own build, because Maven repositories do not all serve them.
+	uberJars = []uberJar{
+		{"flink-dist", "*:*", []string{"flink-clients", "flink-streaming-java", "flink-connector-base", "flink-statebackend-rocksdb"}},
+		{"flink-table-api-java-uber", flinkGroup + ":flink-table-*", []string{"flink-table-api-java-bridge"}},
+	}
+)
+
+// An uberJar holds those of its modules and their dependencies that match a pattern.
+type uberJar struct {
+	name, pattern string
+	modules       []string
 }
 
-// assembleFlink makes lib/, plugins/ and conf/ of a release from Maven artifacts. Flink's scripts are not published there.
+// assembleFlink makes a likeness of a release from its Maven artifacts, with no scripts, reporters, Scala or YARN support.
 func assembleFlink(ctx context.Context, version, home string) error {
+	if before(version, "1.15") {
+		return fmt.Errorf("assembling Flink from Maven artifacts needs 1.15 or later: for %s, install pip or set PIP_INDEX_URL", version)
+	}
 	log4j, err := log4jVersion(ctx, version, home)
 	if err != nil {
 		return err
 	}
-	var downloads []download
-	for _, name := range []string{"log4j-api", "log4j-core", "log4j-slf4j-impl", "log4j-1.2-api"} {
-		downloads = append(downloads, download{coordinates{group: "org.apache.logging.log4j", name: name, version: log4j}, "jar", "lib"})
+	var jars []coordinates
+	for _, name := range libModules {
+		jars = append(jars, coordinates{group: flinkGroup, name: name, version: version})
 	}
-	for _, jar := range stockJars {
-		if (jar.since == "" || !before(version, jar.since)) && (jar.until == "" || before(version, jar.until)) {
-			downloads = append(downloads, download{coordinates{group: flinkGroup, name: jar.name, version: version}, "jar", jar.folder})
+	for _, name := range log4jModules {
+		jars = append(jars, coordinates{group: "org.apache.logging.log4j", name: name, version: log4j})
+	}
+	lib := filepath.Join(home, "lib")
+	if err := fetch(ctx, lib, "jar", jars...); err != nil {
+		return err
+	}
+	for _, jar := range uberJars {
+		if err := jar.merge(ctx, version, lib); err != nil {
+			return err
 		}
-	}
-	if err := fetch(ctx, home, downloads...); err != nil {
-		return err
-	}
-	if err := renameAsShipped(filepath.Join(home, "lib")); err != nil {
-		return err
 	}
 	config := "conf/config.yaml"
 	if before(version, "1.19") {
 		config = "conf/flink-conf.yaml"
 	}
-	return writeFiles(home, map[string]string{config: "jobmanager.rpc.address: localhost\n"})
+	return writeFiles(home, map[string]string{
+		config:               "jobmanager.rpc.address: localhost\n",
+		"plugins/README.txt": "Each plugin has a folder of its own here.\n",
+	})
 }
 
 func before(version, release string) bool { return semver.Compare("v"+version, "v"+release) < 0 }
 
+func (u uberJar) merge(ctx context.Context, version, lib string) error {
+	var modules []string
+	for _, name := range u.modules {
+		modules = append(modules, flinkGroup+":"+name+":"+version)
+	}
+	declared, err := dependencies(modules)
+	if err != nil {
+		return err
+	}
+	// Like the real one, it does not describe the artifacts that went into it.
+	undescribed := element("filters", element("filter", leaf("artifact", "*:*"), element("excludes", leaf("exclude", "META-INF/maven/**"))))
+	manifest := element(`transformer implementation="`+transformers+`ManifestResourceTransformer"`,
+		element("manifestEntries", leaf("Implementation-Version", version)))
+	shade := plugin("shade", shadePluginVersion, whenPackaging("shade",
+		leaf("outputFile", filepath.Join(lib, u.name+"-"+version+".jar")), element("artifactSet", element("includes", leaf("include", u.pattern))),
+		undescribed, element("transformers", manifest, mergeServices)))
+	return withPOM(ctx, project(u.name, declared, element("build", element("plugins", shade))), "-Dmaven.test.skip", "package")
+}
+
 // log4jVersion reads the release's choice from its parent POM, which passes through dir.
 func log4jVersion(ctx context.Context, version, dir string) (string, error) {
-	parent := download{coordinates: coordinates{group: flinkGroup, name: "flink-parent", version: version}, kind: "pom"}
-	if err := fetch(ctx, dir, parent); err != nil {
+	if err := fetch(ctx, dir, "pom", coordinates{group: flinkGroup, name: "flink-parent", version: version}); err != nil {
 		return "", err
 	}
 	file := filepath.Join(dir, "flink-parent-"+version+".pom")
@@ -84,19 +99,4 @@ func log4jVersion(ctx context.Context, version, dir string) (string, error) {
 		return "", fmt.Errorf("%s sets no log4j.version", file)
 	}
 	return string(property[1]), os.Remove(file)
-}
-
-// renameAsShipped gives JARs the distribution's names, which decide their place on the class path.
-func renameAsShipped(lib string) error {
-	jars, err := findFiles(lib, ".jar")
-	if err != nil {
-		return err
-	}
-	shipped := strings.NewReplacer("flink-dist-scala", "flink-scala", "flink-table-uber", "flink-table")
-	for _, jar := range jars {
-		if err := os.Rename(jar, filepath.Join(lib, shipped.Replace(filepath.Base(jar)))); err != nil {
-			return err
-		}
-	}
-	return nil
 }

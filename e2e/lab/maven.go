@@ -16,23 +16,17 @@ const (
 
 func maven(ctx context.Context, dir string, arguments ...string) error {
 	options := "MAVEN_OPTS=" + os.Getenv("MAVEN_OPTS") + " " + quickJVM
-	_, err := tool(ctx, dir, []string{options}, append([]string{"mvn", "-B", "-q"}, arguments...)...)
+	_, err := tool(ctx, dir, []string{options}, append([]string{"mvn", "-B", "-q", "-Dstyle.color=never"}, arguments...)...)
 	return err
 }
 
-// download is an artifact's file and the folder that it goes to.
-type download struct {
-	coordinates
-	kind, folder string
-}
-
-// fetch has one run of Maven copy files to folders under dir, without their dependencies.
-func fetch(ctx context.Context, dir string, downloads ...download) error {
+// fetch has one run of Maven copy files of one type, such as jar, into dir, without their dependencies.
+func fetch(ctx context.Context, dir, kind string, artifacts ...coordinates) error {
 	var items []string
-	for _, d := range downloads {
-		items = append(items, element("artifactItem", d.xml(), leaf("type", d.kind), leaf("outputDirectory", filepath.Join(dir, d.folder))))
+	for _, artifact := range artifacts {
+		items = append(items, element("artifactItem", artifact.xml(), leaf("type", kind)))
 	}
-	copier := plugin("dependency", dependencyPluginVersion, element("configuration", element("artifactItems", items...)))
+	copier := plugin("dependency", dependencyPluginVersion, element("configuration", leaf("outputDirectory", dir), element("artifactItems", items...)))
 	return withPOM(ctx, project("downloads", element("build", element("plugins", copier))), dependencyPlugin+":copy")
 }
 
@@ -64,6 +58,6 @@ func (l Lab) Artifact(ctx context.Context, text string) (string, error) {
 	// Only Maven knows where settings.xml puts its repository, so it is asked for a copy.
 	dir := l.path("artifacts", digest(text))
 	return filepath.Join(dir, artifact.jarName()), l.provide("artifact-"+digest(text), dir, func(partial string) error {
-		return fetch(ctx, partial, download{coordinates: artifact, kind: "jar"})
+		return fetch(ctx, partial, "jar", artifact)
 	})
 }

@@ -7,8 +7,11 @@ import (
 )
 
 const (
-	mainClass    = "demo.Job"
-	transformers = "org.apache.maven.plugins.shade.resource."
+	mainClass     = "demo.Job"
+	transformers  = "org.apache.maven.plugins.shade.resource."
+	mergeServices = `<transformer implementation="` + transformers + `ServicesResourceTransformer"/>` + "\n"
+
+	shadePluginVersion = "3.5.1"
 )
 
 // coordinates name a Maven artifact.
@@ -95,7 +98,6 @@ func (s Setup) pom() (string, error) {
 
 func (s Setup) packager() (string, error) {
 	archive := element("archive", element("manifest", leaf("mainClass", mainClass)))
-	services := `<transformer implementation="` + transformers + `ServicesResourceTransformer"/>` + "\n"
 	unsigned := element("filters", element("filter", leaf("artifact", "*:*"), element("excludes",
 		leaf("exclude", "META-INF/*.SF"), leaf("exclude", "META-INF/*.DSA"), leaf("exclude", "META-INF/*.RSA"))))
 	switch s.Packaging {
@@ -105,17 +107,17 @@ func (s Setup) packager() (string, error) {
 		return plugin("assembly", "3.6.0", whenPackaging("single",
 			leaf("appendAssemblyId", "false"), element("descriptorRefs", leaf("descriptorRef", "jar-with-dependencies")), archive)), nil
 	case "shade":
-		return s.shade(unsigned, services), nil
+		return s.shade(unsigned, mergeServices), nil
 	case "shade-without-services":
 		return s.shade(unsigned, ""), nil
 	case "shade-without-filters":
-		return s.shade("", services), nil
+		return s.shade("", mergeServices), nil
 	}
 	return "", fmt.Errorf("unknown packaging %q", s.Packaging)
 }
 
 func (s Setup) shade(filters, services string) string {
 	manifest := element(`transformer implementation="`+transformers+`ManifestResourceTransformer"`, leaf("mainClass", mainClass))
-	return plugin("shade", "3.5.1", whenPackaging("shade",
+	return plugin("shade", shadePluginVersion, whenPackaging("shade",
 		leaf("createDependencyReducedPom", "false"), filters, element("transformers", manifest, services), verbatim(s.ShadeXML)))
 }
