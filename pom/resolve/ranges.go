@@ -11,6 +11,7 @@ import (
 // ranges remembers the version ranges met so far. Unlike a plain version, a range binds every request for its artifact.
 type ranges struct {
 	repository pom.Repository
+	versions   map[string][]string // Those on this machine, by group and artifact.
 	known      map[pom.Key][]string
 	waived     map[pom.Key]bool // No version satisfies them all.
 	forgotten  map[constraint]bool
@@ -23,7 +24,10 @@ type constraint struct {
 }
 
 func newRanges(repository pom.Repository) *ranges {
-	return &ranges{repository: repository, known: map[pom.Key][]string{}, waived: map[pom.Key]bool{}, forgotten: map[constraint]bool{}}
+	return &ranges{
+		repository: repository, versions: map[string][]string{},
+		known: map[pom.Key][]string{}, waived: map[pom.Key]bool{}, forgotten: map[constraint]bool{},
+	}
 }
 
 func (rs *ranges) allow(c pom.Coordinates) bool {
@@ -33,7 +37,10 @@ func (rs *ranges) allow(c pom.Coordinates) bool {
 // pick returns the newest local version in c's range that the other ranges allow, or else the range itself.
 func (rs *ranges) pick(c pom.Coordinates) string {
 	bounds := c.Version
-	for _, c.Version = range slices.Backward(rs.repository.Versions(c.POM())) {
+	if _, listed := rs.versions[c.Name()]; !listed {
+		rs.versions[c.Name()] = rs.repository.Versions(c.POM())
+	}
+	for _, c.Version = range slices.Backward(rs.versions[c.Name()]) {
 		if pom.InRange(c.Version, bounds) && rs.allow(c) {
 			return c.Version
 		}
