@@ -55,5 +55,5 @@ func raiseLoopback() error {
 // childDied reports whether a child has ended since the last call, or none is left.
 func childDied() bool {
 	pid, err := unix.Wait4(-1, nil, unix.WNOHANG, nil)
-	return pid > 0 || err == unix.ECHILD //nolint:errorlint // A system call's error is never wrapped.
+	return pid > 0 || err == unix.ECHILD
 }
