@@ -55,7 +55,7 @@ var mistakes = map[string]string{
 	"java: 11\n---\njava: 17":                         "f:2: a second YAML document",
 	"image: a\nflink-home: b":                         "f:1: flink-home and image",
 	"java: 11\n\tclass: x":                            "f: line ",
-	"ignore:\n- rule: missing-clas":                   `f:2: unknown rule "missing-clas"`,
+	"ignore:\n- rule: no-class":                       `f:2: unknown rule "no-class"`,
 	"ignore:\n- artifact: a\n  reason: r":             "f:2: this ignore needs a rule",
 	"ignore:\n- rule: missing-class\n  reason: r":     "f:2: this ignore needs an artifact or a package",
 	"ignore:\n- rule: missing-class\n  package: p":    "f:2: this ignore needs a reason",
