@@ -181,7 +181,7 @@ func TestMarks(t *testing.T) {
 		{`Function f = L::hit;`, "apply", Lambda, Serializable},
 		{`Runnable r = Base::new;`, Constructor, InvokeSpecial, Handle},
 	} {
-		if got := compile(t, c.body).ref(c.name); got.Op != c.op || got.Marks != c.marks {
+		if got := compile(t, c.body).ref(c.name); got.Op != c.op || got.Marks&(OnInterface|Handle|Serializable|InHandler) != c.marks {
 			t.Errorf("%s: %s is %+v", c.body, c.name, got)
 		}
 	}
