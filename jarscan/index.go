@@ -87,8 +87,16 @@ func (c *ClassCache) parse(source Source, entry Entry) (*classfile.Class, error)
 	return c.Get(entry, func() (*classfile.Class, error) { return ParseClass(source, entry) })
 }
 
+// ClassReader is a Source that holds its classes in another form than class files.
+type ClassReader interface {
+	ReadClass(entry Entry) (*classfile.Class, error)
+}
+
 // ParseClass reads a class afresh, for a caller that visits each class once and does not want them kept.
 func ParseClass(source Source, entry Entry) (*classfile.Class, error) {
+	if reader, ok := Stored(source).(ClassReader); ok {
+		return reader.ReadClass(entry)
+	}
 	if entry.Size > MaxClassSize {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB for a class", entry.Name, MaxClassSize>>20)
 	}

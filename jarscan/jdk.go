@@ -139,8 +139,16 @@ func OpenRelease(home string, release int) JDK {
 	return JDK{Release: release, Classes: classes, APIOnly: true}
 }
 
+// Exporter is a JDK's Source that knows the exported packages without reading the modules' descriptors.
+type Exporter interface {
+	Exports(pkg string) bool
+}
+
 // Exports reports whether a module of the JDK exports the package to everyone.
 func (j JDK) Exports(pkg string) bool {
+	if exporter, ok := j.Classes.(Exporter); ok {
+		return exporter.Exports(pkg)
+	}
 	for _, entry := range moduleDescriptors(j.Classes, pkg) {
 		if descriptor, err := j.Classes.Class(entry); err != nil || slices.Contains(descriptor.Exports, pkg) {
 			return true

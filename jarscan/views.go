@@ -133,3 +133,18 @@ func (v *versioned) Find(key Key) (Entry, bool) {
 }
 
 func (v *versioned) Nested(entry Entry) (Source, error) { return OpenNested(v.Source, entry) }
+
+// Overlay returns a source with the given files added, in place of any of the same names.
+func Overlay(source Source, files map[string][]byte) Source {
+	return Assemble(AppendAll(AppendAll(nil, source), FromFiles(files)))
+}
+
+func (v *versioned) Unwrap() Source { return v.Source }
+
+// Stored returns the source behind any wrappers that list the same entries, such as ForJava's. They have an Unwrap method.
+func Stored(source Source) Source {
+	if wrapper, ok := source.(interface{ Unwrap() Source }); ok {
+		return Stored(wrapper.Unwrap())
+	}
+	return source
+}

@@ -81,6 +81,10 @@ func (c Config) List(key string) []string {
 	if !c.version.behavesLike(sinceTypedPatterns) && slices.Contains(patternKeys, key) {
 		return strings.FieldsFunc(value, func(r rune) bool { return r == ';' })
 	}
+	return c.items(value)
+}
+
+func (c Config) items(value string) []string {
 	var items []string
 	if c.standard && strings.HasPrefix(value, "[") && yaml.Unmarshal([]byte(value), &items) == nil {
 		return items

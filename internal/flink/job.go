@@ -34,6 +34,8 @@ func OpenJob(path string) (*Job, error) {
 	return job, nil
 }
 
+func isNestedLibrary(entry string) bool { return strings.HasPrefix(entry, "lib/") && isJar(entry) }
+
 // NewJob returns the job whose JAR has this name and content.
 func NewJob(name string, source jarscan.Source) (*Job, error) {
 	manifest, err := jarscan.ReadManifest(source)
@@ -42,7 +44,7 @@ func NewJob(name string, source jarscan.Source) (*Job, error) {
 	}
 	var entries []jarscan.Entry
 	for _, entry := range source.Entries() {
-		if strings.HasPrefix(entry.Name, "lib/") && isJar(entry.Name) {
+		if isNestedLibrary(entry.Name) {
 			entries = append(entries, entry)
 		}
 	}

@@ -13,6 +13,9 @@ type malformed struct{ error }
 
 func (m malformed) Unwrap() error { return m.error }
 
+// Malformed marks err as one for which IsMalformed holds.
+func Malformed(err error) error { return malformed{err} }
+
 // IsMalformed reports whether err comes from bytes that a JVM would not accept as a class either.
 func IsMalformed(err error) bool { return errors.As(err, &malformed{}) }
 

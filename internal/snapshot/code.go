@@ -1,0 +1,177 @@
+package snapshot
+
+import (
+	"math"
+
+	"flinkvet/jarscan/classfile"
+)
+
+// symbolKey is a symbol as indexes into a block's tables.
+type symbolKey struct {
+	class, name, desc uint32
+	// ofLambda keeps a lambda's symbol apart from a call to the same method, which resolves differently.
+	ofLambda bool
+}
+
+// A reference begins with a byte that holds its Op, and says which of its fields follow.
+const (
+	opMask   = 0x1F
+	hasArg   = 0x20
+	newDoubt = 0x40 // Doubt or Under differs from the reference before
+	newMarks = 0x80 // Marks or Catches does
+)
+
+func hasSymbol(op classfile.Op) bool { return op < classfile.Branch }
+
+// code writes a class's references. Its symbols are numbered anew, and those that are equal become one.
+func (w *blockWriter) code(class *classfile.Class, code *classfile.Code) {
+	e, symbols := &w.record, keptSymbols(class, code, w.identifiers)
+	indexes := make([]int, len(symbols)) // 1 + the index in the block
+	writeSymbol := func(local uint16, ofLambda bool) {
+		first := false
+		if indexes[local] == 0 {
+			indexes[local], first = w.symbol(symbols[local], ofLambda)
+			indexes[local]++
+		}
+		e.use(indexes[local]-1, first)
+	}
+	e.number(len(w.symbols))
+	for _, body := range code.Bodies {
+		e.number(len(body))
+		var previous classfile.Ref
+		for i, ref := range body {
+			if e.ref(i, ref, previous); hasSymbol(ref.Op) {
+				writeSymbol(ref.Symbol, ref.Op == classfile.Lambda)
+			}
+			previous = ref
+		}
+	}
+	writeList(e, code.Checks, func(check classfile.Check) {
+		e.number(w.class(check.From))
+		e.number(w.class(check.To))
+		e.number(int(check.Method))
+	})
+	// What no reference uses, such as a bootstrap method, still counts as mentioned.
+	for local, index := range indexes {
+		if index == 0 && symbols[local].Class != "" {
+			writeSymbol(uint16(local), false)
+		}
+	}
+}
+
+// ref writes all but the symbol. Arg and Under point backwards, and are stored as distances.
+func (e *encoder) ref(index int, ref, previous classfile.Ref) {
+	head := len(*e)
+	e.byte(byte(ref.Op))
+	if ref.Arg != 0 {
+		(*e)[head] |= hasArg
+		e.number(index + 1 - int(ref.Arg))
+	}
+	if ref.Doubt != previous.Doubt || ref.Under != previous.Under {
+		(*e)[head] |= newDoubt
+		e.byte(byte(ref.Doubt))
+		if ref.Under == 0 {
+			e.byte(0)
+		} else {
+			e.number(index + 1 - int(ref.Under))
+		}
+	}
+	if ref.Marks != previous.Marks || ref.Catches != previous.Catches {
+		(*e)[head] |= newMarks
+		*e = append(*e, byte(ref.Marks), byte(ref.Catches))
+	}
+}
+
+// ref reads the reference that follows earlier, and refuses one that would send the linker out of the method.
+func (d *decoder) ref(earlier []classfile.Ref) (ref classfile.Ref) {
+	index, head := len(earlier), d.byte()
+	if index > 0 {
+		ref = earlier[index-1]
+	}
+	ref.Op, ref.Symbol, ref.Arg, ref.PC = classfile.Op(head&opMask), 0, 0, uint16(index)
+	if head&hasArg != 0 {
+		origin := index - d.number()
+		d.require(hasSymbol(pick(d, earlier, origin).Op))
+		ref.Arg = uint16(origin + 1)
+	}
+	if head&newDoubt != 0 {
+		ref.Doubt, ref.Under = classfile.Doubt(d.byte()), 0
+		if distance := d.number(); distance != 0 {
+			d.require(pick(d, earlier, index-distance).Op == classfile.Branch)
+			ref.Under = uint16(index - distance + 1)
+		}
+	}
+	if head&newMarks != 0 {
+		ref.Marks, ref.Catches = classfile.Marks(d.byte()), classfile.Catch(d.byte())
+	}
+	d.require(ref.Op <= classfile.Return && (ref.Op != classfile.Branch || ref.Arg != 0) && index < math.MaxUint16)
+	return ref
+}
+
+func (w *blockWriter) symbol(s classfile.Symbol, ofLambda bool) (index int, first bool) {
+	class := w.class(s.Class)
+	name, newName := w.name(s.Name)
+	desc, newDesc := w.descriptor(s.Desc)
+	if index, first = w.symbols.of(symbolKey{uint32(class), uint32(name), uint32(desc), ofLambda}); first {
+		w.symbolTable.number(class)
+		w.symbolTable.use(name, newName)
+		w.symbolTable.use(desc, newDesc)
+	}
+	return index, first
+}
+
+func readSymbols(d *decoder) []symbolKey {
+	unusedName, unusedDesc := d.number(), d.number()
+	return readAll(d, func() symbolKey {
+		return symbolKey{class: uint32(d.number()), name: uint32(d.use(&unusedName)), desc: uint32(d.use(&unusedDesc))}
+	})
+}
+
+func (b *block) code(d *decoder, methods int) (*classfile.Code, error) {
+	if err := d.failure(); err != nil {
+		return nil, err
+	}
+	table, err := b.symbols()
+	if err != nil {
+		return nil, err
+	}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	code := &classfile.Code{Bodies: make([][]classfile.Ref, methods)}
+	locals, unused := make([]uint16, len(table)), d.number() // 1 + the index in code.Symbols
+	readSymbol := func() uint16 {
+		index := d.use(&unused)
+		key := pick(d, table, index)
+		if d.require(len(code.Symbols) < math.MaxUint16 || pick(d, locals, index) != 0); d.failed {
+			return 0
+		}
+		if locals[index] == 0 {
+			code.Symbols = append(code.Symbols, classfile.Symbol{
+				Class: pick(d, b.classes, int(key.class)), Name: pick(d, b.names, int(key.name)), Desc: b.descriptor(d, int(key.desc)),
+			})
+			locals[index] = uint16(len(code.Symbols))
+		}
+		return locals[index] - 1
+	}
+	for method := range code.Bodies {
+		body := make([]classfile.Ref, d.count())
+		for i := range body {
+			if body[i] = d.ref(body[:i]); hasSymbol(body[i].Op) {
+				body[i].Symbol = readSymbol()
+			}
+		}
+		code.Bodies[method] = body
+	}
+	code.Checks = readList(d, func() classfile.Check {
+		check := classfile.Check{From: pick(d, b.classes, d.number()), To: pick(d, b.classes, d.number()), Method: uint16(d.number())}
+		d.require(int(check.Method) < methods)
+		return check
+	})
+	for d.rest != "" {
+		readSymbol()
+	}
+	if err := b.in.check(d); err != nil {
+		return nil, err
+	}
+	return code, nil
+}

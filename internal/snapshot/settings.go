@@ -1,0 +1,92 @@
+package snapshot
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+)
+
+// switchKeys are read by the rules, and their values are words from a short list.
+var switchKeys = []string{
+	stock.FallbackKey, stock.TokensKey, "execution.runtime-mode", "table.exec.mini-batch.enabled", "table.exec.sink.upsert-materialize",
+}
+
+// keptSettings returns what the analysis reads of a configuration. A key that is not named here is never stored.
+func keptSettings(config flink.Config) (kept []flink.Setting, standard bool) {
+	settings, standard := config.Settings()
+	for _, s := range settings {
+		switch {
+		case flink.NamesLocations(s.Key):
+			s.Value = config.EditList(s.Value, withoutCredentials)
+		case slices.ContainsFunc(stock.PathKeys, func(k stock.PathKey) bool { return k.Key == s.Key }):
+			s.Value = schemeOnly(s.Value)
+		case slices.Contains(stock.JavaOptionKeys, s.Key):
+			s.Value = moduleOptions(s.Value)
+		case flink.AnalysedKey(s.Key), slices.Contains(switchKeys, s.Key), slices.Contains(stock.HighAvailabilityKeys, s.Key),
+			strings.HasPrefix(s.Key, "security.delegation.token.provider.") && strings.HasSuffix(s.Key, ".enabled"):
+		default:
+			continue
+		}
+		kept = append(kept, s)
+	}
+	return kept, standard
+}
+
+// schemeOnly cuts a path down to its file system.
+func schemeOnly(path string) string {
+	const schemeLetters = "abcdefghijklmnopqrstuvwxyz0123456789+-."
+	if scheme, _, ok := strings.Cut(path, ":/"); ok && strings.Trim(strings.ToLower(scheme), schemeLetters) == "" {
+		return scheme + "://"
+	}
+	if path == "" {
+		return ""
+	}
+	return "file://"
+}
+
+// withoutCredentials keeps the host and path of each location, by which its JARs are found and reported.
+func withoutCredentials(locations []string) []string {
+	var kept []string
+	torn := false // a semicolon in a password or query makes the rest of it look like another location
+	for _, location := range locations {
+		scheme, rest, isURL := strings.Cut(location, "://")
+		if !isURL {
+			if !torn || strings.HasPrefix(location, "/") {
+				kept = append(kept, location)
+			}
+			continue
+		}
+		rest, query, hasQuery := strings.Cut(rest, "?")
+		if !strings.HasPrefix(rest, "/") {
+			rest = rest[strings.LastIndexByte(rest, '@')+1:]
+		}
+		host, _, _ := strings.Cut(rest, "/")
+		_, err := url.Parse("//" + host)
+		if torn = hasQuery || err != nil; err != nil || strings.Contains(query, "@") {
+			rest = "" // There is no telling where the password ends.
+		}
+		kept = append(kept, scheme+"://"+rest)
+	}
+	return kept
+}
+
+// moduleOptions keeps the JVM options that open or export a package to the class path.
+func moduleOptions(options string) string {
+	const everyone = "=ALL-UNNAMED"
+	var kept []string
+	previous := ""
+	for word := range strings.FieldsSeq(options) {
+		if target, _, ok := strings.Cut(word, everyone); ok {
+			for _, option := range []string{"--add-opens", "--add-exports"} {
+				if strings.HasSuffix(previous, option) || strings.Contains(target, option) {
+					kept = append(kept, option+"="+target[strings.LastIndexByte(target, '=')+1:]+everyone)
+				}
+			}
+		}
+		previous = word
+	}
+	return strings.Join(kept, " ")
+}

@@ -1,0 +1,100 @@
+// Package snapshot stores a Flink installation as one small file that holds no secret, and opens such a file as the
+// installation again. docs/snapshots.md describes the format.
+package snapshot
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"flinkvet/internal/flink"
+)
+
+// FormatVersion is the version that Write writes, and the newest that Open reads.
+const FormatVersion = 1
+
+const (
+	magic = "\x89flinkvet"
+	// lineEnds shows whether the file has been through a conversion meant for text.
+	lineEnds    = "\r\n\x1a\n"
+	headerSize  = len(magic) + len(lineEnds) + 4
+	trailerSize = 12
+)
+
+// Is reports whether path is a file that begins as a snapshot does.
+func Is(path string) bool {
+	file, _, err := openRegular(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	start := make([]byte, len(magic))
+	_, err = io.ReadFull(file, start)
+	return err == nil && string(start) == magic
+}
+
+// Open returns the installation in a snapshot. Classes are read when asked for, so the file stays open until the
+// installation is garbage.
+func Open(path string) (*flink.Installation, error) { return new(Library).Open(path) }
+
+var errNoSnapshot = errors.New("not a flinkvet snapshot")
+
+// openRegular looks before it opens, since opening a pipe would wait for a writer.
+func openRegular(path string) (*os.File, int64, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, 0, errNoSnapshot
+	}
+	file, err := os.Open(path)
+	return file, info.Size(), err
+}
+
+func (o *output) header() {
+	o.write(binary.LittleEndian.AppendUint32([]byte(magic+lineEnds), FormatVersion))
+}
+
+// trailer ends the file with the place of the chunk just before it.
+func (o *output) trailer(last chunk) {
+	var e encoder
+	e.fixed(uint32(last.packedSize))
+	e.fixed(uint32(last.size))
+	e.fixed(last.checksum)
+	o.write(e)
+}
+
+// lastChunk checks the header, and returns the chunk that describes the installation.
+func (in input) lastChunk(size int64) (chunk, error) {
+	if size > MaxSize {
+		return chunk{}, fmt.Errorf("%s: larger than the limit of %d GiB for a snapshot", in.name, MaxSize>>30)
+	}
+	header, trailer := in.window(0, headerSize), in.window(size-trailerSize, trailerSize)
+	if !strings.HasPrefix(header.rest, magic) {
+		return chunk{}, fmt.Errorf("%s: %w", in.name, errNoSnapshot)
+	}
+	if start := header.raw(len(magic + lineEnds)); start != magic+lineEnds && !header.failed {
+		return chunk{}, in.damaged(errors.New("its line ends were converted, as if it were text"))
+	}
+	version := header.fixed()
+	if version > FormatVersion {
+		return chunk{}, fmt.Errorf("%s: the snapshot has format version %d, and this flinkvet reads up to %d; upgrade flinkvet",
+			in.name, version, FormatVersion)
+	}
+	last := chunk{packedSize: int(trailer.fixed()), size: int(trailer.fixed()), checksum: trailer.fixed()}
+	if last.at = int(size) - trailerSize - last.packedSize; version == 0 || trailer.failed || last.at < headerSize {
+		return chunk{}, in.damaged(errors.New("it is cut short"))
+	}
+	return last, nil
+}
+
+// window returns as much of a range of the file as can be read.
+func (in input) window(at int64, size int) *decoder {
+	data := make([]byte, size)
+	count, _ := in.ReadAt(data, at)
+	return &decoder{rest: string(data[:count])}
+}

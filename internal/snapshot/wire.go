@@ -1,0 +1,157 @@
+package snapshot
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"unsafe"
+)
+
+var errContent = errors.New("its content is inconsistent")
+
+// encoder appends the format's primitive values.
+type encoder []byte
+
+func (e *encoder) byte(b byte)     { *e = append(*e, b) }
+func (e *encoder) fixed(n uint32)  { *e = binary.LittleEndian.AppendUint32(*e, n) }
+func (e *encoder) raw(text string) { *e = append(*e, text...) }
+func (e *encoder) number(n int)    { *e = binary.AppendUvarint(*e, uint64(n)) }
+
+func (e *encoder) text(text string) {
+	e.number(len(text))
+	e.raw(text)
+}
+
+func (e *encoder) flag(set bool) {
+	if set {
+		e.byte(1)
+	} else {
+		e.byte(0)
+	}
+}
+
+// decoder reads what an encoder wrote. A bad read sets failed and gives a zero value, so callers check once.
+type decoder struct {
+	rest   string
+	failed bool
+}
+
+// asString gives up data, so that every text decoded from it is a slice rather than a copy.
+func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
+func (d *decoder) fail() { d.rest, d.failed = "", true }
+
+func (d *decoder) require(holds bool) {
+	if !holds {
+		d.fail()
+	}
+}
+
+func (d *decoder) raw(size int) (text string) {
+	if size > len(d.rest) {
+		d.fail()
+		return ""
+	}
+	text, d.rest = d.rest[:size], d.rest[size:]
+	return text
+}
+
+func (d *decoder) byte() byte {
+	if d.rest == "" {
+		d.failed = true
+		return 0
+	}
+	b := d.rest[0]
+	d.rest = d.rest[1:]
+	return b
+}
+
+func (d *decoder) fixed() uint32 {
+	return uint32(d.byte()) | uint32(d.byte())<<8 | uint32(d.byte())<<16 | uint32(d.byte())<<24
+}
+
+func (d *decoder) number() int {
+	var n uint64
+	for i := 0; i < len(d.rest) && i < binary.MaxVarintLen32; i++ {
+		b := d.rest[i]
+		if n |= uint64(b&0x7F) << (7 * i); b < 0x80 && n <= math.MaxUint32 {
+			d.rest = d.rest[i+1:]
+			return int(n)
+		}
+	}
+	d.fail()
+	return 0
+}
+
+// count reads how many items follow. Each takes a byte at least, which bounds what a false count can allocate.
+func (d *decoder) count() int {
+	n := d.number()
+	if n > len(d.rest) || n > maxItems {
+		d.fail()
+		return 0
+	}
+	return n
+}
+
+func (d *decoder) text() string { return d.raw(d.number()) }
+func (d *decoder) flag() bool   { return d.byte() != 0 }
+
+func writeList[T any](e *encoder, items []T, write func(T)) {
+	e.number(len(items))
+	for _, item := range items {
+		write(item)
+	}
+}
+
+// readList returns nil for an empty list.
+func readList[T any](d *decoder, read func() T) []T {
+	count := d.count()
+	if count == 0 {
+		return nil
+	}
+	items := make([]T, count)
+	for i := range items {
+		items[i] = read()
+	}
+	return items
+}
+
+// pick returns an item of a table, whose index was read from d.
+func pick[T any](d *decoder, table []T, index int) (item T) {
+	if uint(index) >= uint(len(table)) {
+		d.fail()
+		return item
+	}
+	return table[index]
+}
+
+// Tables are numbered in the order of first use, so the first use of an item is written as 0 and any other as 1 + its index.
+
+func (e *encoder) use(index int, first bool) {
+	if first {
+		e.byte(0)
+	} else {
+		e.number(index + 1)
+	}
+}
+
+// use returns the index of an item. unused is that of the first which has not been used yet.
+func (d *decoder) use(unused *int) int {
+	if n := d.number(); n > 0 {
+		return n - 1
+	}
+	*unused++
+	return *unused - 1
+}
+
+// numbering gives each distinct key the next index.
+type numbering[K comparable] map[K]int
+
+func (n numbering[K]) of(key K) (index int, first bool) {
+	index, known := n[key]
+	if !known {
+		index = len(n)
+		n[key] = index
+	}
+	return index, !known
+}
