@@ -21,6 +21,8 @@ type activation struct {
 	class *Class
 	body  []classfile.Ref
 	own   bool
+	// thrown holds the errors that are thrown and caught here, which cuts off the rest of their try block.
+	thrown classfile.Catch
 }
 
 func (a *activation) symbol(ref classfile.Ref) classfile.Symbol {
@@ -66,12 +68,13 @@ func (w *Walk) run(at *Step) {
 		if ref.Under != branch {
 			branch, probed = ref.Under, w.vm.decidedByProbe(class, a.body, ref.Under)
 		}
-		step := Step{Caller: at, Ref: ref, Doubt: at.Doubt, Guards: at.Guards | tried | ref.Catches&inherited}
-		if probed {
+		step := Step{Caller: at, Ref: ref, Doubt: at.Doubt, Maybe: at.Maybe, Guards: at.Guards | tried | ref.Catches&inherited}
+		if probed || ref.Catches&a.thrown != 0 {
 			step.Guards |= classfile.CatchLinkage
 		}
 		if !a.own || ref.Marks&classfile.InHandler != 0 {
 			step.Doubt += Doubt(ref.Doubt)
+			step.Maybe = step.Maybe || ref.Marks&classfile.Conditional != 0
 		}
 		if step.Doubt <= w.Limit {
 			w.follow(a, i, step)
@@ -105,6 +108,7 @@ func (w *Walk) follow(a *activation, index int, step Step) {
 			step = step.plus(Halving / 4) // a null passes without the class being resolved
 		}
 		w.report(fault, step)
+		a.thrown |= fault.caughtBy() & ref.Catches
 		return
 	}
 	if r.named == nil || r.named.Unknown {
@@ -114,7 +118,7 @@ func (w *Walk) follow(a *activation, index int, step Step) {
 	switch {
 	case ref.Op.NamesMember():
 		if r.owner != nil {
-			w.followMember(a, r, step)
+			w.followMember(a, index, r, step)
 		}
 	case ref.Op == classfile.New && r.named.Access.Has(classfile.Interface|classfile.Abstract):
 		w.report(incompatible(InstantiationError, a.class, r.named, "%s", r.named.Name), step)
@@ -125,10 +129,11 @@ func (w *Walk) follow(a *activation, index int, step Step) {
 		w.followLambda(a, r.named, a.body[index+1], step)
 	case ref.Op == classfile.Cast, ref.Op == classfile.InstanceOf, ref.Op == classfile.ClassLiteral:
 		w.noteTypeTest(a, r.named, step)
+		w.followReturnedClass(a, r.named, step)
 	}
 }
 
-func (w *Walk) followMember(a *activation, r *resolution, step Step) {
+func (w *Walk) followMember(a *activation, index int, r *resolution, step Step) {
 	ref, symbol := step.Ref, a.symbol(step.Ref)
 	if r.owner.Loader != a.class.Loader && r.owner.Loader != nil {
 		for _, fault := range w.vm.constraints(a.class, r.owner, symbol.Name, symbol.Desc) {
@@ -145,7 +150,7 @@ func (w *Walk) followMember(a *activation, r *resolution, step Step) {
 		return
 	}
 	method := Method{r.owner, r.index}
-	w.followReflection(a, method, step)
+	w.followReflection(a, index, method, step)
 	isVirtual := ref.Op == classfile.InvokeVirtual || ref.Op == classfile.InvokeInterface
 	if !isVirtual || method.Member().Access.Has(classfile.Private|classfile.Final) || r.named.Access.Has(classfile.Final) {
 		w.call(method, step)
@@ -161,7 +166,7 @@ func (w *Walk) followMember(a *activation, r *resolution, step Step) {
 func (w *Walk) followLambda(a *activation, face *Class, handle classfile.Ref, step Step) {
 	symbol := a.symbol(step.Ref)
 	if !face.IsInterface() {
-		w.report(incompatible(IncompatibleClassChangeError, a.class, face, "%s is not an interface", face.Name), step)
+		w.report(incompatible(BootstrapMethodError, a.class, face, "%s is not an interface", face.Name), step)
 		return
 	}
 	if declared := FindMethod(face, symbol.Name, symbol.Desc); declared.Class == nil && !face.Partial {

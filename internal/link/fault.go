@@ -40,6 +40,7 @@ const (
 	UnsupportedClassVersionError = "java.lang.UnsupportedClassVersionError"
 	ClassCircularityError        = "java.lang.ClassCircularityError"
 	ClassFormatError             = "java.lang.ClassFormatError"
+	BootstrapMethodError         = "java.lang.BootstrapMethodError"
 	LinkageError                 = "java.lang.LinkageError"
 	ClassCastException           = "java.lang.ClassCastException"
 	ServiceConfigurationError    = "java.util.ServiceConfigurationError"
