@@ -16,26 +16,21 @@ func (l Lab) JavaHome(ctx context.Context, release int) (string, error) {
 		return home, nil
 	}
 	prefix := l.path("jdk", strconv.Itoa(release))
-	candidates := []string{filepath.Join(prefix, "lib", "jvm"), prefix}
-	var home string
+	// A conda environment cannot be moved, so it is made in place.
 	err := l.locked(fmt.Sprint("jdk-", release), func() error {
-		var found bool
-		if home, found = findJDK(release, candidates); found {
+		if exists(filepath.Join(prefix, "bin", "java")) {
 			return nil
 		}
-		// A conda environment cannot be moved, so it is made in place.
-		if err := os.RemoveAll(prefix); err != nil {
-			return err
-		}
-		if _, err := tool(ctx, l.Cache, nil, "micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", fmt.Sprint("openjdk=", release)); err != nil {
-			return fmt.Errorf("no JDK %d is installed: %w", release, err)
-		}
-		if home, found = findJDK(release, candidates); !found {
-			return fmt.Errorf("micromamba left no JDK %d in %s", release, prefix)
-		}
-		return nil
+		_, err := tool(ctx, l.Cache, nil, "micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", fmt.Sprint("openjdk=", release))
+		return err
 	})
-	return home, err
+	if err != nil {
+		return "", fmt.Errorf("no JDK %d is installed: %w", release, err)
+	}
+	if nested := filepath.Join(prefix, "lib", "jvm"); exists(nested) {
+		return nested, nil
+	}
+	return prefix, nil
 }
 
 func installedJDKs() []string {
