@@ -79,6 +79,14 @@ func (vm *VM) derive(class *Class) *Fault {
 		return fault
 	}
 	class.Parent = super
+	// HotSpot loads every supertype before it asks whether any may be extended.
+	fault = vm.checkExtensible(class, super)
+	for i := 0; fault == nil && i < len(class.Implements); i++ {
+		fault = vm.checkExtensible(class, class.Implements[i])
+	}
+	if fault != nil {
+		return fault
+	}
 	return vm.checkFinalMethods(class)
 }
 
@@ -96,12 +104,20 @@ func (vm *VM) supertype(class *Class, name string, wantInterface bool) (*Class, 
 		return nil, incompatible(IncompatibleClassChangeError, class, super, "class %s can not implement %s, because it is not an interface", class.Name, name)
 	case !wantInterface && super.IsInterface():
 		return nil, incompatible(IncompatibleClassChangeError, class, super, "class %s has interface %s as super class", class.Name, name)
-	case super.Access.Has(classfile.Final):
-		return nil, incompatible(vm.finalError(), class, super, "class %s cannot inherit from final class %s", class.Name, name)
-	case len(super.Permitted) > 0 && (!slices.Contains(super.Permitted, class.Name) || super.Loader != class.Loader):
-		return nil, incompatible(IncompatibleClassChangeError, class, super, "class %s cannot inherit from sealed class %s", class.Name, name)
 	}
-	return super, vm.checkClassAccess(class, super)
+	return super, nil
+}
+
+func (vm *VM) checkExtensible(class, super *Class) *Fault {
+	switch {
+	case super.Unknown, class.InJDK():
+		return nil
+	case super.Access.Has(classfile.Final):
+		return incompatible(vm.finalError(), class, super, "class %s cannot inherit from final class %s", class.Name, super.Name)
+	case len(super.Permitted) > 0 && (!slices.Contains(super.Permitted, class.Name) || super.Loader != class.Loader):
+		return incompatible(IncompatibleClassChangeError, class, super, "class %s cannot inherit from sealed class %s", class.Name, super.Name)
+	}
+	return vm.checkClassAccess(class, super)
 }
 
 // faultFrom returns the class's own fault as the given class meets it.

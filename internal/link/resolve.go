@@ -123,9 +123,17 @@ func checkUse(from *Class, ref classfile.Ref, r *resolution) *Fault {
 
 // findField follows JVMS 5.4.3.2.
 func findField(class *Class, symbol classfile.Symbol) (*Class, int) {
-	for _, super := range class.Supertypes() {
+	for super := class; super != nil; super = super.Parent {
 		if index := super.Field(symbol.Name, symbol.Desc); index >= 0 {
 			return super, index
+		}
+		// A class's interfaces come before its superclass.
+		for _, direct := range super.Implements {
+			for _, face := range direct.Supertypes() {
+				if index := face.Field(symbol.Name, symbol.Desc); index >= 0 {
+					return face, index
+				}
+			}
 		}
 	}
 	return nil, 0
@@ -218,6 +226,16 @@ func Select(class *Class, resolved Method) (Method, *Fault) {
 		return Method{}, nil
 	}
 	return Method{}, unimplemented(class, class.Name, resolved)
+}
+
+// throughInterface is a fault of Select as invokeinterface throws it. From Java 11 to 25, HotSpot
+// takes a clash of default methods for an absent method there.
+func (vm *VM) throughInterface(fault *Fault) *Fault {
+	const first, last = 11, 25
+	if fault.Throws == IncompatibleClassChangeError && vm.jdk.Release >= first && vm.jdk.Release <= last {
+		fault.Throws = AbstractMethodError
+	}
+	return fault
 }
 
 // overrides reports whether a method declared in class can override resolved, directly or through a class between (JVMS 5.4.5).

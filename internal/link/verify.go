@@ -85,6 +85,12 @@ func (vm *VM) constraints(from, owner *Class, member, desc string) []*Fault {
 	return faults
 }
 
+// asHandle is a broken constraint as a method handle meets it: at once, since resolving one loads both copies.
+func asHandle(constraint *Fault) *Fault {
+	constraint.Throws = IllegalAccessError
+	return constraint
+}
+
 // Twins returns the two classes that two loaders get for one name, or nils unless there are two.
 func (vm *VM) Twins(a, b *Loader, name string) (ofA, ofB *Class) {
 	if a == b {

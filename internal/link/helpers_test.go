@@ -1,0 +1,57 @@
+package link_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"flinkvet/internal/javatest"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan"
+)
+
+func openJDK(t *testing.T, home string) jarscan.JDK {
+	t.Helper()
+	jdk, err := jarscan.OpenJDK(home)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return jdk
+}
+
+func archiveOf(files javatest.Files) *link.Archive {
+	return &link.Archive{Name: "some.jar", Source: jarscan.FromFiles(files)}
+}
+
+func trusted(files javatest.Files) *link.Archive {
+	archive := archiveOf(files)
+	archive.Trusted = true
+	return archive
+}
+
+func loaderOf(path ...javatest.Files) *link.Loader {
+	loader := &link.Loader{}
+	for _, files := range path {
+		loader.Path = append(loader.Path, archiveOf(files))
+	}
+	return loader
+}
+
+// walkMain walks from a class's main(), with its loader as the context loader.
+func walkMain(vm *link.VM, loader *link.Loader, class string, policy link.Policy) *link.Walk {
+	policy.Context, policy.Limit = loader, 30*link.Halving
+	walk, root, main := vm.NewWalk(policy), link.Root("main", 0), vm.Load(loader, class)
+	if walk.Use(main, root) {
+		walk.Call(link.FindMethod(main, "main", "()V"), root)
+	}
+	walk.Run()
+	return walk
+}
+
+func describe(breaks []link.Break) string {
+	lines := make([]string, len(breaks))
+	for i, b := range breaks {
+		lines[i] = fmt.Sprintf("%s: %s (doubt %d)", b.Throws, b.Detail, b.Doubt)
+	}
+	return strings.Join(lines, " | ")
+}
