@@ -137,7 +137,11 @@ func (w *Walk) followMember(a *activation, index int, r *resolution, step Step) 
 	ref, symbol := step.Ref, a.symbol(step.Ref)
 	if r.owner.Loader != a.class.Loader && r.owner.Loader != nil {
 		for _, fault := range w.vm.constraints(a.class, r.owner, symbol.Name, symbol.Desc) {
-			w.constrain(fault, step)
+			if ref.Marks&classfile.Handle != 0 {
+				w.report(asHandle(fault), step)
+			} else {
+				w.constrain(fault, step)
+			}
 		}
 	}
 	if ref.Marks&classfile.Handle != 0 {
