@@ -7,13 +7,13 @@ import (
 	"flinkvet/jarscan/classfile"
 )
 
-// block is a run of a JAR's classes, decompressed. Only the classes that are asked for are decoded.
+// block is a run of a JAR's classes, decompressed. Only the classes that are asked for are spelled out.
 type block struct {
-	in                  input
-	classes, names      []string
-	descs               []string // still encoded
-	declarations, codes []string // by position in the block
-	symbols             func() ([]symbolKey, error)
+	in             input
+	classes, names []string
+	descs          []string // still encoded
+	slots          []slot
+	symbols        func() ([]symbolKey, error)
 
 	mutex    sync.Mutex
 	expanded []string // parallel to descs
@@ -21,35 +21,52 @@ type block struct {
 	buffer   []byte
 }
 
+// slot is what a block holds for one entry of the listing.
+type slot struct {
+	declaration, code string
+	class             int
+	fields, methods   []member
+	unusedSymbol      int
+}
+
 func (a *archive) readBlock(c chunk, first, count int) (*block, error) {
 	d, err := a.in.read(c)
 	if err != nil {
 		return nil, err
 	}
-	letters, tables, declarations, symbols, codes := d.column(), d.column(), d.column(), d.column(), d.column()
-	classes, names, descs := tables.column(), tables.column(), tables.column()
-	b := &block{in: a.in, descs: readAll(descs, descs.text), declarations: readAll(declarations, declarations.text), codes: readAll(codes, codes.text)}
-	b.names = readAll(names, func() string { return letters.raw(names.number()) })
+	letters, tables, records, members := d.column(), d.column(), d.column(), d.column()
+	symbols, codes := symbolColumns[*decoder]{forms: d.column(), indexes: d.column()}, d.column()
+	names, classLetters, classes, descs := letters.column(), letters.column(), tables.column(), tables.column()
+	declarations, codeSizes := records.column(), records.column()
+
+	b := &block{in: a.in, names: readAll(names, names.text), descs: readAll(descs, descs.text), slots: make([]slot, count)}
+	b.expanded = make([]string, len(b.descs))
 	b.classes = readAll(classes, func() string {
 		n := classes.number()
 		switch n & 3 {
 		case spelled:
-			return letters.raw(n >> 2)
+			return classLetters.raw(n >> 2)
 		case listedAfter:
 			return classNameOf(pick(classes, a.Entries(), first+n>>2))
 		}
 		return classNameOf(pick(classes, a.Entries(), first-n>>2))
 	})
-	b.expanded = make([]string, len(b.descs))
-	b.symbols = sync.OnceValues(func() ([]symbolKey, error) { return readSymbols(symbols), a.in.check(symbols) })
-	d.require(len(b.declarations) == count && len(b.codes) == count)
-	return b, a.in.check(d, letters, classes, names, descs, declarations, codes)
+	p, unusedSymbol := &predictor{latest: make([]symbolKey, 0, len(b.names))}, 0
+	for i := range b.slots {
+		s := &b.slots[i]
+		s.declaration, s.code, s.unusedSymbol = declarations.text(), codes.raw(codeSizes.number()), unusedSymbol
+		if unusedSymbol += codeSizes.number(); s.declaration != "" && s.declaration[0] == succeeded {
+			p.readMembers(members, s)
+		}
+	}
+	b.symbols = sync.OnceValues(func() ([]symbolKey, error) { return p.readSymbols(symbols), a.in.check(symbols.indexes) })
+	return b, a.in.check(d, names, classLetters, classes, descs, declarations, codeSizes, members, codes)
 }
 
 // readAll reads items until a column ends.
 func readAll[T any](d *decoder, read func() T) []T {
 	const usualMost = 1024
-	items := make([]T, 0, min(len(d.rest), usualMost)/2)
+	items := make([]T, 0, min(len(d.rest)/2, usualMost))
 	for d.rest != "" {
 		items = append(items, read())
 		d.require(len(items) <= maxItems)
@@ -59,28 +76,31 @@ func readAll[T any](d *decoder, read func() T) []T {
 
 // class decodes the declaration at a position in the block. stored is the error that the class itself gave.
 func (b *block) class(position int) (class *classfile.Class, stored, err error) {
-	d := &decoder{rest: b.declarations[position]}
+	s := &b.slots[position]
+	d := &decoder{rest: s.declaration}
 	if stored := d.failure(); stored != nil {
 		return nil, stored, b.in.check(d)
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	unusedName, unusedDesc := d.number(), d.number()
 	readClass := func() string { return pick(d, b.classes, d.number()) }
-	readMember := func() classfile.Member {
-		return classfile.Member{
-			Access: classfile.Flags(d.number()), Name: pick(d, b.names, d.use(&unusedName)), Desc: b.descriptor(d, d.use(&unusedDesc)),
-		}
-	}
 	class = &classfile.Class{
-		Major: d.number(), Access: classfile.Flags(d.number()), Name: readClass(), Super: readClass(), NestHost: readClass(),
+		Name: pick(d, b.classes, s.class), Major: d.number(), Access: classfile.Flags(d.number()), Super: readClass(), NestHost: readClass(),
 		Interfaces: readList(d, readClass), Permitted: readList(d, readClass), Exports: readList(d, readClass),
-		Fields: readList(d, readMember), Methods: readList(d, readMember),
+		Fields: b.members(d, s.fields), Methods: b.members(d, s.methods),
 	}
-	if record := b.codes[position]; record != "" {
-		class.ReadCode = func() (*classfile.Code, error) { return b.code(&decoder{rest: record}, len(class.Methods)) }
+	if s.code != "" {
+		class.ReadCode = func() (*classfile.Code, error) { return b.code(s) }
 	}
 	return class, nil, b.in.check(d)
+}
+
+func (b *block) members(d *decoder, stored []member) []classfile.Member {
+	members := make([]classfile.Member, len(stored))
+	for i, m := range stored {
+		members[i] = classfile.Member{Access: m.access, Name: pick(d, b.names, int(m.name)), Desc: b.descriptor(d, int(m.desc))}
+	}
+	return members
 }
 
 // descriptor spells out a descriptor, whose index was read from d. The caller holds the mutex.

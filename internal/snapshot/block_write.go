@@ -5,42 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"flinkvet/internal/textfile"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
-
-// How reading a class, its code or a resource turned out.
-const (
-	succeeded = iota
-	failed
-	malformed
-)
-
-// failure writes the outcome of reading an entry. The entry's name is left out, since a multi-release entry has two.
-func (e *encoder) failure(err error, entry jarscan.Entry) bool {
-	switch {
-	case err == nil:
-		e.byte(succeeded)
-		return false
-	case classfile.IsMalformed(err):
-		e.byte(malformed)
-	default:
-		e.byte(failed)
-	}
-	e.text(strings.TrimPrefix(textfile.Cause(err).Error(), entry.Name+": "))
-	return true
-}
-
-func (d *decoder) failure() error {
-	switch d.byte() {
-	case succeeded:
-		return nil
-	case malformed:
-		return classfile.Malformed(errors.New(d.text()))
-	}
-	return errors.New(d.text())
-}
 
 // firstClassPiece is the lowest number that stands for a class in a descriptor. Those below are its other characters.
 const firstClassPiece = 0x80
@@ -52,9 +19,12 @@ type blockWriter struct {
 
 	classes, names, descs numbering[string]
 	symbols               numbering[symbolKey]
+	predictor
 
-	letters, classLetters, classTable, nameTable, descTable encoder
-	symbolTable, declarations, codes, record, desc          encoder
+	nameTable, classLetters, classTable, descTable encoder
+	declarations, members, codes, codeSizes        encoder
+	symbolTable                                    symbolColumns[encoder]
+	record, desc                                   encoder
 }
 
 var blockWriters = sync.Pool{New: func() any {
@@ -67,6 +37,7 @@ func (c *capture) packBlock(first, end int) (packed, error) {
 	w, _ := blockWriters.Get().(*blockWriter)
 	defer blockWriters.Put(w)
 	w.reset(c, first)
+	defer func() { w.capture = nil }()
 	classes := make([]*classfile.Class, end-first)
 	for i, entry := range c.entries[first:end] {
 		if w.record = w.record[:0]; isClass(entry) {
@@ -81,56 +52,48 @@ func (c *capture) packBlock(first, end int) (packed, error) {
 		}
 		w.declarations.text(asString(w.record))
 	}
-	w.symbolTable.number(len(w.names))
-	w.symbolTable.number(len(w.descs))
-	for i, class := range classes {
+	for _, class := range classes {
+		known := len(w.symbols)
 		if w.record = w.record[:0]; class != nil && !c.isJDK {
 			if code, err := class.Code(); !w.record.failure(err, jarscan.Entry{}) {
 				w.code(class, code)
 			}
 		}
-		w.codes.text(asString(w.record))
-		classes[i] = nil
+		w.codes = append(w.codes, w.record...)
+		w.codeSizes.number(len(w.record))
+		w.codeSizes.number(len(w.symbols) - known)
 	}
-	var tables encoder
-	for _, table := range []encoder{w.classTable, w.nameTable, w.descTable} {
-		tables.text(asString(table))
-	}
-	w.letters = append(w.letters, w.classLetters...)
-	return pack(w.letters, tables, w.declarations, w.symbolTable, w.codes), nil
+	return pack(
+		joined(w.nameTable, w.classLetters), joined(w.classTable, w.descTable), joined(w.declarations, w.codeSizes), w.members,
+		w.symbolTable.forms, w.symbolTable.indexes, w.codes,
+	), nil
 }
 
 func (w *blockWriter) reset(c *capture, first int) {
-	w.capture, w.first = c, first
+	w.capture, w.first, w.predictor = c, first, predictor{latest: w.latest[:0]}
 	clear(w.classes)
 	clear(w.names)
 	clear(w.descs)
 	clear(w.symbols)
-	for _, e := range []*encoder{&w.letters, &w.classLetters, &w.classTable, &w.nameTable, &w.descTable, &w.symbolTable, &w.declarations, &w.codes} {
+	for _, e := range []*encoder{
+		&w.nameTable, &w.classLetters, &w.classTable, &w.descTable, &w.declarations, &w.members, &w.codes, &w.codeSizes,
+		&w.symbolTable.forms, &w.symbolTable.indexes,
+	} {
 		*e = (*e)[:0]
 	}
 }
 
 func (w *blockWriter) declare(class *classfile.Class) {
 	e := &w.record
-	e.number(len(w.names))
-	e.number(len(w.descs))
 	e.number(class.Major)
 	e.number(int(class.Access))
 	writeClass := func(name string) { e.number(w.class(name)) }
-	writeClass(class.Name)
 	writeClass(class.Super)
 	writeClass(class.NestHost)
 	writeList(e, class.Interfaces, writeClass)
 	writeList(e, class.Permitted, writeClass)
 	writeList(e, class.Exports, writeClass)
-	writeMember := func(member classfile.Member) {
-		e.number(int(member.Access))
-		e.use(w.name(member.Name))
-		e.use(w.descriptor(member.Desc))
-	}
-	writeList(e, class.Fields, writeMember)
-	writeList(e, class.Methods, writeMember)
+	w.declareMembers(class)
 }
 
 // class returns the index of a class's name. One of this JAR is stored as its distance in the listing.
@@ -158,17 +121,18 @@ const (
 	listedBefore
 )
 
-func (w *blockWriter) name(name string) (index int, first bool) {
-	if index, first = w.names.of(name); first {
-		w.nameTable.number(len(name))
-		w.letters.raw(name)
+func (w *blockWriter) name(name string) int {
+	index, first := w.names.of(name)
+	if first {
+		w.nameTable.text(name)
 	}
-	return index, first
+	return index
 }
 
-func (w *blockWriter) descriptor(desc string) (index int, first bool) {
-	if index, first = w.descs.of(desc); !first {
-		return index, first
+func (w *blockWriter) descriptor(desc string) int {
+	index, first := w.descs.of(desc)
+	if !first {
+		return index
 	}
 	for w.desc = w.desc[:0]; desc != ""; {
 		end := -1
@@ -187,5 +151,5 @@ func (w *blockWriter) descriptor(desc string) (index int, first bool) {
 		desc = desc[1:]
 	}
 	w.descTable.text(asString(w.desc))
-	return index, first
+	return index
 }

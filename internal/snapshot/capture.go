@@ -15,7 +15,7 @@ import (
 )
 
 // blockBytes is how many bytes of class files make a block. Larger blocks compress better, and cost more to look into.
-var blockBytes = 384 << 10
+const blockBytes = 384 << 10
 
 // capture is a JAR or JDK that is being written.
 type capture struct {

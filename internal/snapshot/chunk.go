@@ -75,6 +75,14 @@ func pack(columns ...encoder) packed {
 	return p
 }
 
+// joined makes one column of several short ones, which would not repay a frame each.
+func joined(columns ...encoder) (e encoder) {
+	for _, column := range columns {
+		e.text(asString(column))
+	}
+	return e
+}
+
 // output appends chunks to a file, and remembers the first failure.
 type output struct {
 	w   io.Writer

@@ -6,13 +6,6 @@ import (
 	"flinkvet/jarscan/classfile"
 )
 
-// symbolKey is a symbol as indexes into a block's tables.
-type symbolKey struct {
-	class, name, desc uint32
-	// ofLambda keeps a lambda's symbol apart from a call to the same method, which resolves differently.
-	ofLambda bool
-}
-
 // A reference begins with a byte that holds its Op, and says which of its fields follow.
 const (
 	opMask   = 0x1F
@@ -20,6 +13,9 @@ const (
 	newDoubt = 0x40 // Doubt or Under differs from the reference before
 	newMarks = 0x80 // Marks or Catches does
 )
+
+// usualRefSize is a little more than the bytes that a stored reference takes on average.
+const usualRefSize = 4
 
 func hasSymbol(op classfile.Op) bool { return op < classfile.Branch }
 
@@ -35,7 +31,6 @@ func (w *blockWriter) code(class *classfile.Class, code *classfile.Code) {
 		}
 		e.use(indexes[local]-1, first)
 	}
-	e.number(len(w.symbols))
 	for _, body := range code.Bodies {
 		e.number(len(body))
 		var previous classfile.Ref
@@ -108,26 +103,8 @@ func (d *decoder) ref(earlier []classfile.Ref) (ref classfile.Ref) {
 	return ref
 }
 
-func (w *blockWriter) symbol(s classfile.Symbol, ofLambda bool) (index int, first bool) {
-	class := w.class(s.Class)
-	name, newName := w.name(s.Name)
-	desc, newDesc := w.descriptor(s.Desc)
-	if index, first = w.symbols.of(symbolKey{uint32(class), uint32(name), uint32(desc), ofLambda}); first {
-		w.symbolTable.number(class)
-		w.symbolTable.use(name, newName)
-		w.symbolTable.use(desc, newDesc)
-	}
-	return index, first
-}
-
-func readSymbols(d *decoder) []symbolKey {
-	unusedName, unusedDesc := d.number(), d.number()
-	return readAll(d, func() symbolKey {
-		return symbolKey{class: uint32(d.number()), name: uint32(d.use(&unusedName)), desc: uint32(d.use(&unusedDesc))}
-	})
-}
-
-func (b *block) code(d *decoder, methods int) (*classfile.Code, error) {
+func (b *block) code(slot *slot) (*classfile.Code, error) {
+	d, methods := &decoder{rest: slot.code}, len(slot.methods)
 	if err := d.failure(); err != nil {
 		return nil, err
 	}
@@ -138,9 +115,10 @@ func (b *block) code(d *decoder, methods int) (*classfile.Code, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	code := &classfile.Code{Bodies: make([][]classfile.Ref, methods)}
-	locals, unused := make([]uint16, len(table)), d.number() // 1 + the index in code.Symbols
+	code.Symbols = make([]classfile.Symbol, 0, min(len(d.rest)/usualRefSize/2, len(table)))
+	locals, next := make([]uint16, len(table)), slot.unusedSymbol // 1 + the index in code.Symbols
 	readSymbol := func() uint16 {
-		index := d.use(&unused)
+		index := d.use(&next)
 		key := pick(d, table, index)
 		if d.require(len(code.Symbols) < math.MaxUint16 || pick(d, locals, index) != 0); d.failed {
 			return 0
@@ -153,8 +131,14 @@ func (b *block) code(d *decoder, methods int) (*classfile.Code, error) {
 		}
 		return locals[index] - 1
 	}
+	var refs []classfile.Ref // shared by the bodies, to spare allocations
 	for method := range code.Bodies {
-		body := make([]classfile.Ref, d.count())
+		count := d.count()
+		if count > len(refs) {
+			refs = make([]classfile.Ref, count+len(d.rest)/usualRefSize)
+		}
+		body := refs[:count:count]
+		refs = refs[count:]
 		for i := range body {
 			if body[i] = d.ref(body[:i]); hasSymbol(body[i].Op) {
 				body[i].Symbol = readSymbol()

@@ -71,6 +71,11 @@ func (d *decoder) fixed() uint32 {
 }
 
 func (d *decoder) number() int {
+	if d.rest != "" && d.rest[0] < 0x80 {
+		n := d.rest[0]
+		d.rest = d.rest[1:]
+		return int(n)
+	}
 	var n uint64
 	for i := 0; i < len(d.rest) && i < binary.MaxVarintLen32; i++ {
 		b := d.rest[i]
@@ -125,7 +130,7 @@ func pick[T any](d *decoder, table []T, index int) (item T) {
 	return table[index]
 }
 
-// Tables are numbered in the order of first use, so the first use of an item is written as 0 and any other as 1 + its index.
+// Symbols are numbered in the order of first use, so the first use of one is written as 0 and any other as 1 + its index.
 
 func (e *encoder) use(index int, first bool) {
 	if first {
@@ -135,13 +140,13 @@ func (e *encoder) use(index int, first bool) {
 	}
 }
 
-// use returns the index of an item. unused is that of the first which has not been used yet.
-func (d *decoder) use(unused *int) int {
+// use returns the index of a symbol. next is that of the first which has not been used yet.
+func (d *decoder) use(next *int) int {
 	if n := d.number(); n > 0 {
 		return n - 1
 	}
-	*unused++
-	return *unused - 1
+	*next++
+	return *next - 1
 }
 
 // numbering gives each distinct key the next index.
