@@ -51,15 +51,28 @@ func (vm *VM) exports(pkg string) bool {
 	return exported
 }
 
+// checkNest refuses classes that name one nest host but have two loaders. The error changed in Java 15.
+func (vm *VM) checkNest(from, owner *Class, symbol classfile.Symbol) *Fault {
+	const hiddenClasses = 15
+	if from.Loader == owner.Loader {
+		return nil
+	}
+	fault := denied(from, owner, "private "+Describe(symbol)).about(symbol)
+	if vm.jdk.Release > 0 && vm.jdk.Release < hiddenClasses {
+		fault.Throws = IncompatibleClassChangeError
+	}
+	return fault
+}
+
 // checkMemberAccess applies JVMS 5.4.4 to a member that was named through the class named.
-func checkMemberAccess(from, named, owner *Class, member classfile.Member) *Fault {
+func (vm *VM) checkMemberAccess(from, named, owner *Class, member classfile.Member) *Fault {
 	access, kind := member.Access, ""
 	switch {
 	case access.Has(classfile.Public), from == owner:
 		return nil
 	case access.Has(classfile.Private):
-		if kind = "private "; from.Loader == owner.Loader && cmp.Or(from.NestHost, from.Name) == cmp.Or(owner.NestHost, owner.Name) {
-			return nil
+		if kind = "private "; cmp.Or(from.NestHost, from.Name) == cmp.Or(owner.NestHost, owner.Name) {
+			return vm.checkNest(from, owner, classfile.Symbol{Class: owner.Name, Name: member.Name, Desc: member.Desc})
 		}
 	case samePackage(from, owner):
 		return nil

@@ -101,7 +101,7 @@ func (w *Walk) follow(a *activation, index int, step Step) {
 	r := w.vm.resolve(a.class, ref)
 	fault := r.fault
 	if fault == nil && r.owner != nil && ref.Op.NamesMember() {
-		fault = checkUse(a.class, ref, r)
+		fault = w.vm.checkUse(a.class, ref, r)
 	}
 	if fault != nil {
 		if ref.Op == classfile.Cast || ref.Op == classfile.InstanceOf {

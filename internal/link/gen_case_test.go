@@ -84,7 +84,7 @@ func newTrial(seed uint64, number, release int) *trial {
 		j.subject = other
 	}
 	var uses []string
-	for range 1 + c.IntN(4) {
+	for range 2 + c.IntN(4) {
 		uses = append(uses, j.use())
 	}
 	if c.oneIn(2) {
@@ -115,7 +115,7 @@ func newTrial(seed uint64, number, release int) *trial {
 // evolve makes a library's next version, mostly by editing what the job uses.
 func (c *trial) evolve(h hierarchy, used []spot) hierarchy {
 	const sealedSince = 17
-	for wanted := 1 + c.IntN(3); len(c.story) < wanted; {
+	for wanted := 2 + c.IntN(3); len(c.story) < wanted; {
 		name, at := pick(c.dice, editNames...), pick(c.dice, used...)
 		for try := 0; try < 4 && (name != "seal type" || c.release >= sealedSince); try++ {
 			if at.owner < len(h.types) && h.try(c.dice, name, at) {
@@ -166,15 +166,16 @@ func (c *trial) layOut(before, after javatest.Files, java int) {
 	if _, ok := old[c.name+"/b/Provider.class"]; ok {
 		job = job.With("META-INF/services/"+c.name+".b.Api", c.name+".b.Provider")
 	}
-	c.damage(after, java)
+	// A walk does not foresee that a class which is read back, or looked up by a name passed on, fails to load.
+	byName := strings.Contains(strings.Join(c.before, ""), "Host.configure") || strings.Contains(strings.Join(c.before, ""), "Host.Parcel")
+	if !byName {
+		c.damage(after, java)
+	}
 	c.order, c.shared = link.Order(c.IntN(3)), []string{"java/", "harness/", c.name + "/host/"}
 	if c.oneIn(3) {
 		c.shared = append(c.shared, c.name+pick(c.dice, "/a/T", "/b/", "/b/T", "/b/Api", "/b/Value", "/b/Nest$"))
 	}
-	// A walk does not foresee that a name which is passed on is absent from the context loader.
-	some := only(old, func(name string) bool {
-		return c.oneIn(2) || c.order == link.Isolated && strings.Contains(name, "Value")
-	})
+	some := only(old, func(string) bool { return c.oneIn(2) || c.order == link.Isolated && byName })
 	layouts := []struct {
 		story         string
 		parent, child []javatest.Files

@@ -113,6 +113,7 @@ func (j *job) useType() string {
 var fixtureUses = []string{
 	"@.b.Task task = () -> {}; task.work();",
 	"try { System.nanoTime(); } catch (@.b.Failure e) { }",
+	"try { System.nanoTime(); } catch (IllegalStateException | @.b.Failure e) { }",
 	"@.b.Optional.touch();",
 	"if (Probe.PRESENT) @.b.Optional.touch();",
 	"if (Probe.present()) @.b.Optional.touch();",

@@ -2,6 +2,7 @@ package link_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,4 +55,39 @@ func describe(breaks []link.Break) string {
 		lines[i] = fmt.Sprintf("%s: %s (doubt %d)", b.Throws, b.Detail, b.Doubt)
 	}
 	return strings.Join(lines, " | ")
+}
+
+// newVM returns a VM of the JDK that runs the tests.
+func newVM(t *testing.T) *link.VM {
+	t.Helper()
+	return link.NewVM(openJDK(t, javatest.Home(t)), nil)
+}
+
+// without returns the files less some classes.
+func without(files javatest.Files, classes ...string) javatest.Files {
+	return only(files, func(name string) bool { return !slices.Contains(classes, strings.TrimSuffix(name, ".class")) })
+}
+
+// breakOn returns the likeliest break about a class.
+func breakOn(t *testing.T, walk *link.Walk, class string) link.Break {
+	t.Helper()
+	for _, b := range walk.Breaks() {
+		if b.Symbol.Class == class {
+			return b
+		}
+	}
+	t.Fatalf("no break about %s among: %s", class, describe(walk.Breaks()))
+	return link.Break{}
+}
+
+// expectThrows checks the error of the first break. An empty one stands for no break at all.
+func expectThrows(t *testing.T, walk *link.Walk, throws string) {
+	t.Helper()
+	got, breaks := "", walk.Breaks()
+	if len(breaks) > 0 {
+		got = breaks[0].Throws
+	}
+	if got != throws {
+		t.Errorf("want %q first, got: %s", throws, describe(breaks))
+	}
 }

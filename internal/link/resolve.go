@@ -76,7 +76,7 @@ func (vm *VM) resolveMember(from *Class, ref classfile.Ref, symbol classfile.Sym
 	}
 	switch {
 	case r.owner != nil:
-		return checkMemberAccess(from, r.named, r.owner, member)
+		return vm.checkMemberAccess(from, r.named, r.owner, member)
 	case r.named.Partial && symbol.Name != classfile.Constructor:
 		return nil
 	}
@@ -89,7 +89,7 @@ func (vm *VM) checkOwnerKind(from *Class, ref classfile.Ref, named *Class) *Faul
 	switch {
 	case named.IsInterface() == (ref.Marks&classfile.OnInterface != 0):
 		return nil
-	case ref.Op == classfile.InvokeStatic && vm.jdk.Release < strict:
+	case (ref.Op == classfile.InvokeStatic || ref.Op == classfile.InvokeSpecial) && vm.jdk.Release < strict:
 		return nil
 	case named.IsInterface():
 		return incompatible(IncompatibleClassChangeError, from, named, "Found interface %s, but class was expected", named.Name)
@@ -98,7 +98,7 @@ func (vm *VM) checkOwnerKind(from *Class, ref classfile.Ref, named *Class) *Faul
 }
 
 // checkUse makes the checks that belong to an instruction rather than to its symbol (JVMS 6.5).
-func checkUse(from *Class, ref classfile.Ref, r *resolution) *Fault {
+func (vm *VM) checkUse(from *Class, ref classfile.Ref, r *resolution) *Fault {
 	members := r.owner.Fields
 	if ref.Op.Invokes() {
 		members = r.owner.Methods
@@ -106,6 +106,9 @@ func checkUse(from *Class, ref classfile.Ref, r *resolution) *Fault {
 	member, symbol := members[r.index], from.code.Symbols[ref.Symbol]
 	wantsStatic := ref.Op == classfile.InvokeStatic || ref.Op == classfile.GetStatic || ref.Op == classfile.PutStatic
 	throws, problem := IncompatibleClassChangeError, ""
+	if ref.Marks&classfile.Handle != 0 && vm.jdk.Release == 8 {
+		throws = IllegalAccessError
+	}
 	switch {
 	case wantsStatic && !member.Access.Has(classfile.Static):
 		problem = "Expected static %s"
@@ -228,10 +231,10 @@ func Select(class *Class, resolved Method) (Method, *Fault) {
 	return Method{}, unimplemented(class, class.Name, resolved)
 }
 
-// throughInterface is a fault of Select as invokeinterface throws it. From Java 11 to 25, HotSpot
+// throughInterface is a fault of Select as invokeinterface throws it. From Java 11 to 24, HotSpot
 // takes a clash of default methods for an absent method there.
 func (vm *VM) throughInterface(fault *Fault) *Fault {
-	const first, last = 11, 25
+	const first, last = 11, 24
 	if fault.Throws == IncompatibleClassChangeError && vm.jdk.Release >= first && vm.jdk.Release <= last {
 		fault.Throws = AbstractMethodError
 	}

@@ -23,7 +23,7 @@ public class Harness {
                 System.out.println(words[0] + "\truns\t");
             } catch (Throwable thrown) {
                 while (isWrapper(thrown)) thrown = thrown.getCause();
-                String message = String.valueOf(thrown.getMessage()).replaceAll("\\s+", " ");
+                String message = (thrown.getMessage() + (thrown.getCause() == null ? "" : ": " + thrown.getCause())).replaceAll("\\s+", " ");
                 System.out.println(words[0] + "\t" + thrown.getClass().getName() + "\t" + message);
             }
         }
@@ -57,6 +57,7 @@ public class Harness {
     /** Delegates as Flink's user code loaders and plugin loader do. */
     static class Child extends URLClassLoader {
         static final ClassLoader PLATFORM = ClassLoader.getSystemClassLoader().getParent();
+        final ClassLoader owner;
         final String order;
         final String[] shared;
 
@@ -66,8 +67,6 @@ public class Harness {
             this.order = order;
             this.shared = shared;
         }
-
-        final ClassLoader owner;
 
         @Override
         protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
