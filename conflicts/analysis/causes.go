@@ -21,6 +21,9 @@ type Break struct {
 	Absence  Absence
 	Proven   bool // by a log
 	Severity conflicts.Severity
+
+	counts bool
+	excess link.Doubt
 }
 
 // Blame says whose change would cure a break, and in what way it is at fault.
@@ -57,17 +60,20 @@ type Cause struct {
 func (c *Cause) Key() string {
 	switch {
 	case c.Blame == OtherScala:
-		return "scala"
+		return ScalaKey
 	case c.Blame == Displacing && c.Culprit.InJob() && strings.HasPrefix(c.Displaced().Name, stock.Package):
 		return BundledFlink
-	case c.Blame == Absent && c.Culprit.Archive != nil:
+	case c.Blame == Absent && c.Culprit.InJob():
 		return "absent " + LibraryPackage(c.Symbol.Class)
 	}
 	return c.Culprit.Key()
 }
 
-// BundledFlink is the key of every problem that Flink's runtime in the job causes.
-const BundledFlink = "bundled flink"
+// The keys of every problem that Flink's runtime in the job causes, and of every one that another Scala does.
+const (
+	BundledFlink = "bundled flink"
+	ScalaKey     = "scala"
+)
 
 // Displaced returns the foreign class in a break that has taken a trusted one's place, or nil.
 func (b Break) Displaced() *link.Class {
@@ -83,13 +89,14 @@ func (f *Facts) groupBreaks() []*Cause {
 	var breaks []Break
 	for _, r := range f.Runs {
 		type identity struct {
+			in     link.Method
 			from   *link.Class
 			symbol classfile.Symbol
 			throws string
 		}
 		seen := map[identity]bool{}
 		for _, b := range r.breaks {
-			if id := (identity{b.From, b.Symbol, b.Throws}); !seen[id] || b.Doubt <= likely && !b.Guarded {
+			if id := (identity{b.At.Method, b.From, b.Symbol, b.Throws}); !seen[id] {
 				seen[id] = true
 				breaks = append(breaks, r.Grade(b))
 			}
@@ -102,20 +109,36 @@ func (f *Facts) groupBreaks() []*Cause {
 	byKey := map[string]*Cause{}
 	for _, b := range breaks {
 		cause := f.CauseOf(b)
-		if known := byKey[cause.Key()]; known != nil {
+		known := byKey[cause.Key()]
+		if at := slices.IndexFunc(causes, cause.mirrors); known == nil && at >= 0 {
+			known = causes[at]
+		}
+		if known != nil {
 			known.Others = append(known.Others, b)
 		} else {
 			byKey[cause.Key()] = cause
 			causes = append(causes, cause)
 		}
 	}
+	for _, cause := range causes {
+		cause.Severity = together(append([]Break{cause.Break}, cause.Others...))
+	}
 	return causes
+}
+
+// mirrors reports whether two causes are one pair of libraries that do not fit each other.
+func (c *Cause) mirrors(other *Cause) bool {
+	return c.Blame == Unfit && other.Blame == Unfit && !c.User.Own && !other.User.Own &&
+		(c.Culprit.Key() == other.User.Key() || c.User.Key() == other.Culprit.Key())
 }
 
 // rankOf puts first the break that a user would meet first: the proven one, or else the likeliest.
 func rankOf(b Break) int {
 	if b.Proven {
 		return int(b.Doubt) - 1<<16
+	}
+	if !b.counts {
+		return int(b.Doubt) + 1<<16
 	}
 	return int(b.Doubt)
 }
@@ -124,7 +147,14 @@ func rankOf(b Break) int {
 func (r *Run) Grade(b link.Break) Break {
 	graded := Break{Break: b, Run: r, Absence: r.absence(b)}
 	graded.Proven = slices.ContainsFunc(r.facts.Proofs, func(p Proof) bool { return p.Explains(b.Fault) })
-	graded.Severity = r.grade(graded)
+	allowance, counts := r.allowance(graded)
+	graded.counts, graded.excess, graded.Severity = counts, b.Doubt-allowance, conflicts.Note
+	if graded.Proven {
+		graded.counts, graded.excess = true, 0
+	}
+	if graded.counts {
+		graded.Severity = severityOf(graded.excess)
+	}
 	return graded
 }
 
@@ -141,11 +171,12 @@ func (f *Facts) CauseOf(b Break) *Cause {
 		c.Blame, c.Culprit = Doubled, f.secondCopy(b)
 	case b.Kind == link.TooNew:
 		c.Blame, c.Culprit = OtherJava, c.Used
+	case b.From != nil && !b.From.Trusted && b.From.Displaces == nil && !strings.HasPrefix(name, "scala/") && !strings.HasPrefix(name, stock.Package) && f.blameHidden(c):
 	case b.Displaced() != nil:
 		c.Blame, c.Culprit = Displacing, f.ClassPart(b.Displaced())
 	case b.Target.InJDK() || link.HasPrefix(name, stock.JDKOnly) || b.Absence != Present && stock.LeftTheJDK(name) != nil:
 		c.Blame, c.Culprit = OtherJava, c.User
-	case strings.HasPrefix(name, "scala/") && (c.Used.Archive != nil || f.Installation().Scala != ""):
+	case strings.HasPrefix(name, "scala/") && f.otherScala != "":
 		c.Blame, c.Culprit = OtherScala, c.User
 	case b.Absence != Present && f.blameLeftOut(c):
 	case strings.HasPrefix(name, stock.Package) && trusted && (c.Used.Archive != nil || strings.HasPrefix(name, stock.Shaded) || f.isBuiltForOtherFlink(c)):

@@ -20,6 +20,8 @@ type Scenario struct {
 	Job        *flink.Job   // nil with no JAR and no script
 	Script     *Script      // set when the job is a SQL script
 	Build      *build.Build // nil with neither POM nor tree
+	// Stale is set when the JAR is older than the POM.
+	Stale bool
 	// Proofs are failures that a log shows to have happened.
 	Proofs []Proof
 }
@@ -56,8 +58,9 @@ type Facts struct {
 	// Causes holds the broken references, grouped by what is at fault, worst first.
 	Causes []*Cause
 
-	isOwn    func(class string) bool
-	embedded map[*flink.Jar][]jarscan.Embedded
+	otherScala string
+	isOwn      func(class string) bool
+	embedded   map[*flink.Jar][]jarscan.Embedded
 }
 
 // Run is one process, analysed.
@@ -81,6 +84,7 @@ type Run struct {
 // Analyse links the scenario's processes and follows the job through them.
 func Analyse(s Scenario) *Facts {
 	f := &Facts{Scenario: s, embedded: map[*flink.Jar][]jarscan.Embedded{}, isOwn: func(string) bool { return false }}
+	f.otherScala = f.findOtherScala()
 	for _, process := range s.Deployment.Processes(s.Job) {
 		r := &Run{Process: process, facts: f, Context: process.User, providers: map[discovery][]*Provider{}}
 		r.VM = link.NewVM(s.Installation().JDK, openedPackages(process.Config))
@@ -109,6 +113,28 @@ func Analyse(s Scenario) *Facts {
 // IsOwn reports whether a class is the job's own code.
 func (f *Facts) IsOwn(class *link.Class) bool {
 	return class.Archive != nil && class.Archive.Role == flink.RoleJob && f.isOwn(class.Name)
+}
+
+// OtherScala returns the Scala binary version of the job's libraries, if the cluster has another one.
+func (f *Facts) OtherScala() string { return f.otherScala }
+
+func (f *Facts) findOtherScala() string {
+	cluster := f.Installation().Scala
+	if cluster == "" {
+		return ""
+	}
+	for _, node := range f.Build.Artifacts() {
+		if _, scala := stock.SplitScala(node.Artifact); scala != "" && scala != cluster && f.Build.Bundles(node) && node.Group != stock.Group {
+			return scala
+		}
+	}
+	if jar := f.JobJar(); jar != nil {
+		data, _, _ := jarscan.ReadFile(jar.Source, "library.properties")
+		if version := jarscan.ParseProperties(data)["maven.version.number"]; len(version) > len(cluster) && !strings.HasPrefix(version, cluster) {
+			return version[:len(cluster)]
+		}
+	}
+	return ""
 }
 
 // Unread lists the classes and resources that were needed and could not be read.

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -13,18 +14,20 @@ import (
 	"flinkvet/pom"
 )
 
-// How much doubt a path may carry for a break on it to count. docs/accuracy.md has the method.
+// How much doubt a path may carry for a break on it to be an error. docs/accuracy.md has the method.
 const (
-	// unavoidable is less than one even branch: straight-line code, supertypes and static initializers.
-	unavoidable = link.Halving - 1
+	// configured is for Flink's and Hadoop's own code, most of whose branches serve options that are off.
+	configured = link.Halving + link.Halving/4
 	// expected is for a library that the build says should be there.
 	expected = 2 * link.Halving
-	// likely is for a library that is there and does not fit. Nothing guards such a reference on purpose.
-	likely = 4 * link.Halving
-	// possible is where a mismatch stops being worth a warning.
-	possible = 6 * link.Halving
+	// likely is for a library that is there and does not fit. Nothing leaves such a reference in on purpose.
+	likely = 5 * link.Halving
+	// remote is how much further a break is still worth a warning.
+	remote = 2 * link.Halving
 	// farthest is where a walk ends.
-	farthest = 7 * link.Halving
+	farthest = 9 * link.Halving
+	// anywhere is for code built for another Scala, whose every pattern match and closure can fail.
+	anywhere = 24 * link.Halving
 )
 
 // Absence says why a class is missing.
@@ -73,10 +76,9 @@ func (f *Facts) isExcluded(class string) bool {
 	if !f.Build.Editable() {
 		return false
 	}
-	segments := strings.Split(classfile.Package(class), "/")
 	for _, dependency := range f.Build.Model.Dependencies {
 		for _, exclusion := range dependency.Exclusions {
-			if likeness(segments, pom.Coordinates{Group: exclusion.Group, Artifact: exclusion.Artifact}) > 0 {
+			if Resembles(class, pom.Coordinates{Group: exclusion.Group, Artifact: exclusion.Artifact}) {
 				return true
 			}
 		}
@@ -84,25 +86,65 @@ func (f *Facts) isExcluded(class string) bool {
 	return false
 }
 
-func (r *Run) grade(b Break) conflicts.Severity {
-	limit := likely
+// allowance returns how much doubt a break may carry and still be an error, and false if no path makes it more than a note.
+func (r *Run) allowance(b Break) (link.Doubt, bool) {
 	switch own := b.From != nil && r.facts.IsOwn(b.From); {
-	case b.Proven:
-		return conflicts.Error
 	case b.Guarded, isAsOriginal(b.Break), r.facts.Installation().Assumed && !b.isWithinJob():
-		return conflicts.Note
-	case b.Absence == Optional && !own && b.Doubt > unavoidable:
-		return conflicts.Note
-	case b.Absence == LeftOut && !own:
-		limit = expected
+		return 0, false
+	case own:
+		return likely, true
+	case b.Absence == Optional:
+		return likely, !b.Maybe
+	case b.ThroughCluster():
+		return configured, true
+	case b.Absence == LeftOut && b.Maybe:
+		return expected, true
+	case strings.HasPrefix(b.Target.Name, "scala/") && r.facts.OtherScala() != "":
+		return anywhere, true
 	}
+	return likely, true
+}
+
+// ThroughCluster reports whether the path to a break leads through trusted code.
+func (b Break) ThroughCluster() bool {
+	for step := b.At; step != nil; step = step.Caller {
+		if class := step.Method.Class; class != nil && (class.Trusted || class.Displaces != nil && strings.HasPrefix(class.Name, stock.Package)) {
+			return true
+		}
+	}
+	return false
+}
+
+// severityOf grades by how far a path's doubt exceeds its allowance.
+func severityOf(excess link.Doubt) conflicts.Severity {
 	switch {
-	case b.Doubt <= limit:
+	case excess <= 0:
 		return conflicts.Error
-	case b.Doubt <= limit+possible-likely:
+	case excess <= remote:
 		return conflicts.Warning
 	}
 	return conflicts.Note
+}
+
+// together grades breaks with one cause as one: it takes only one of their paths to fail. Several references
+// in one method are one chance, since they mostly lie on one path.
+func together(breaks []Break) conflicts.Severity {
+	chance, counted := 0.0, map[link.Method]bool{}
+	for _, b := range breaks {
+		if !b.counts || counted[b.At.Method] {
+			continue
+		}
+		counted[b.At.Method] = true
+		if own := math.Exp2(-float64(b.excess) / float64(link.Halving)); b.ThroughCluster() || b.Absence == LeftOut {
+			chance = max(chance, own) // options that are off, and features that are not used, do not add up
+		} else {
+			chance += own
+		}
+	}
+	if chance == 0 {
+		return conflicts.Note
+	}
+	return severityOf(link.Doubt(math.Round(-math.Log2(chance) * float64(link.Halving))))
 }
 
 // isWithinJob reports whether a break would be the same on any cluster: nothing is merely absent.

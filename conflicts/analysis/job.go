@@ -38,8 +38,13 @@ func (f *Facts) followJob() {
 }
 
 func (r *Run) newJobWalk(tasks bool) *link.Walk {
+	limit := farthest
+	if r.facts.OtherScala() != "" {
+		limit = anywhere
+	}
 	return r.VM.NewWalk(link.Policy{
-		Context: r.Context, Limit: farthest, Own: r.facts.IsOwn, Shipped: stock.IsShipped,
+		Context: r.Context, Limit: limit, Own: r.facts.IsOwn,
+		Shipped: func(class *link.Class) bool { return stock.IsShipped(class, r.facts.IsOwn(class)) },
 		CallsBack: func(instance, declaring *link.Class) bool {
 			return (tasks || !stock.RunsInTasks(declaring.Name)) && !r.isIdleSide(instance, declaring)
 		},
@@ -62,7 +67,7 @@ func (r *Run) followTasks(shipments []link.Shipment) {
 	r.Walk = r.newJobWalk(true)
 	for _, shipment := range shipments {
 		arrival := link.Root("the job graph", shipment.At.Doubt)
-		arrival.Guards = shipment.At.Guards
+		arrival.Maybe, arrival.Guards = shipment.At.Maybe, shipment.At.Guards
 		if shipment.Class != nil {
 			r.Walk.Instantiate(r.VM.Load(r.Context, shipment.Class.Name), arrival)
 			continue

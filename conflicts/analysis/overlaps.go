@@ -6,6 +6,7 @@ import (
 	"flinkvet/internal/flink"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
 )
 
 // Overlap is the classes of one archive that lose to another's, as the job or a plugin sees them.
@@ -18,6 +19,29 @@ type Overlap struct {
 
 // Classes counts the classes that the two share.
 func (o Overlap) Classes() int { return len(o.Equal) + len(o.Different) }
+
+// Example returns one of the classes.
+func (o Overlap) Example() string {
+	if len(o.Different) > 0 {
+		return o.Different[0]
+	}
+	return o.Equal[0]
+}
+
+// Packages returns the libraries' leading packages, dotted and sorted.
+func (o Overlap) Packages() []string {
+	var packages []string
+	last := "\x00"
+	for _, classes := range [][]string{o.Different, o.Equal} {
+		for _, class := range classes {
+			if pkg := classfile.Package(class); pkg != last {
+				last, packages = pkg, append(packages, classfile.Dotted(LibraryPackage(class)))
+			}
+		}
+	}
+	slices.Sort(packages)
+	return slices.Compact(packages)
+}
 
 // Displaces reports whether a foreign copy that differs takes the place of a trusted one.
 func (o Overlap) Displaces() bool {

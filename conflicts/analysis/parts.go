@@ -149,6 +149,11 @@ func (f *Facts) guessArtifact(archive *flink.Jar, class string) (pom.Coordinates
 	return best, bestNode
 }
 
+// Resembles reports whether a class's package suggests that it comes from an artifact.
+func Resembles(class string, c pom.Coordinates) bool {
+	return likeness(strings.Split(strings.ToLower(classfile.Package(class)), "/"), c) > 0
+}
+
 // likeness is 0 unless the package lies in the artifact's group, or has every word of its name.
 func likeness(segments []string, c pom.Coordinates) int {
 	name, _ := stock.SplitScala(c.Artifact)

@@ -54,11 +54,11 @@ func isAsShipped(class *link.Class) bool {
 
 // construct returns what is certain to break in creating a provider, or nil.
 func (r *Run) construct(class *link.Class, start *link.Step) *link.Break {
-	walk := r.VM.NewWalk(link.Policy{Context: r.Context, Limit: unavoidable, EnterTrusted: class.Trusted})
+	walk := r.VM.NewWalk(link.Policy{Context: r.Context, Limit: expected, EnterTrusted: class.Trusted})
 	walk.Construct(class, start)
 	walk.Run()
 	for _, b := range walk.Breaks() {
-		if !b.Guarded && b.Doubt <= unavoidable && (!class.Trusted || involvesForeign(b)) {
+		if !b.Guarded && !b.Maybe && (!class.Trusted || involvesForeign(b)) {
 			return &b
 		}
 	}
@@ -113,4 +113,23 @@ func (r *Run) Offers(jar *flink.Jar, service, method, identifier string) *link.C
 		}
 	}
 	return nil
+}
+
+// Asks returns a likely path on which the job's code, or a library's, discovers a service.
+func (r *Run) Asks(service string) (link.Step, bool) {
+	if r.Walk == nil {
+		return link.Step{}, false
+	}
+	step, ok := r.Walk.Discovered(service)
+	return step, ok && step.Doubt <= likely
+}
+
+// Lists reports whether any service file that the job sees names a provider. Both names are dotted.
+func (r *Run) Lists(service, provider string) bool {
+	for file := range r.VM.Resources(r.Context, jarscan.ServicesFolder+service) {
+		if data, _ := file.Archive.Source.Read(file.Entry); slices.Contains(jarscan.ParseServices(data), provider) {
+			return true
+		}
+	}
+	return false
 }

@@ -85,7 +85,7 @@ func (c *collector) readSQL() {
 	c.batch = c.batch || strings.EqualFold(cmp.Or(mode.Value, c.Main.Config.Get("execution.runtime-mode")), "batch")
 	for _, table := range c.SQL.Tables {
 		// The Table API takes a table by its name alone, in a string of its own.
-		byName := slices.ContainsFunc(c.mentions, func(m mention) bool { return m.text == table.Name })
+		byName := c.Mentions(table.Name)
 		if len(table.Reads) > 0 {
 			c.readOptions(table.OptionsAt(table.Reads[0]), []string{stock.SourceFactory}, true)
 		}

@@ -23,6 +23,13 @@ type Uses struct {
 	Paths     []Location
 	Databases []Location
 	Classes   []ClassUse
+
+	mentions []mention
+}
+
+// Mentions reports whether the job's own code has the text as a string constant.
+func (u *Uses) Mentions(text string) bool {
+	return slices.ContainsFunc(u.mentions, func(m mention) bool { return m.text == text })
 }
 
 // Place says where the job names something.
@@ -90,8 +97,7 @@ type collector struct {
 	*Facts
 	found
 	habits
-	mentions []mention
-	pieces   []Place // where each piece of SQL came from
+	pieces []Place // where each piece of SQL came from
 }
 
 // readCalls notes what the job asks of Flink, through its own code or a library's.

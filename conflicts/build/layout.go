@@ -1,6 +1,7 @@
 package build
 
 import (
+	"slices"
 	"strings"
 
 	"flinkvet/jarscan"
@@ -34,12 +35,36 @@ func Flatten(jar jarscan.Source, libraries bool) jarscan.Source {
 		switch {
 		case strings.HasPrefix(entry.Name, BootLib) && libraries:
 			if library, err := jarscan.OpenNested(jar, entry); err == nil {
-				nested = jarscan.AppendAll(nested, jarscan.Filter(library, func(e jarscan.Entry) bool { return !IsSignature(e.Name) }))
+				nested = jarscan.AppendAll(nested, jarscan.Filter(library, func(e jarscan.Entry) bool { return !jarscan.IsSignature(e.Name) }))
 			}
 		case !strings.HasPrefix(entry.Name, BootLib) && !strings.HasPrefix(entry.Name, bootLoader):
 			own = append(own, jarscan.Pick{Name: strings.TrimPrefix(entry.Name, BootClasses), Source: jar, Entry: entry})
 		}
 	}
-	plain := jarscan.FromFiles(map[string][]byte{jarscan.ManifestName: []byte("Main-Class: " + start + "\n")})
-	return jarscan.Assemble(jarscan.AppendAll(append(nested, own...), plain))
+	return WithMainClass(jarscan.Assemble(append(nested, own...)), start)
+}
+
+// WithMainClass returns a JAR whose manifest names another main class.
+func WithMainClass(jar jarscan.Source, class string) jarscan.Source {
+	return jarscan.Overlay(jar, map[string][]byte{jarscan.ManifestName: manifestFor(jar, class)})
+}
+
+func manifestFor(jar jarscan.Source, class string) []byte {
+	old, _ := jarscan.ReadManifest(jar)
+	return []byte("Main-Class: " + class + "\nMulti-Release: " + old.Get("Multi-Release") + "\n")
+}
+
+// Without returns a JAR less the entries that drops accepts, and less the service entries that name their classes.
+func Without(jar jarscan.Source, drops func(name string) bool) jarscan.Source {
+	services := map[string][]byte{}
+	rest := jarscan.Filter(jar, func(entry jarscan.Entry) bool {
+		if !strings.HasPrefix(entry.Name, jarscan.ServicesFolder) {
+			return !drops(entry.Name)
+		}
+		data, _ := jar.Read(entry)
+		kept := slices.DeleteFunc(jarscan.ParseServices(data), func(provider string) bool { return drops(strings.ReplaceAll(provider, ".", "/") + ".class") })
+		services[entry.Name] = []byte(strings.Join(kept, "\n"))
+		return false
+	})
+	return jarscan.Overlay(rest, services)
 }

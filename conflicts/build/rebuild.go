@@ -52,6 +52,15 @@ func (b *Build) Rebuild(jar jarscan.Source, edits ...edit.Edit) (*Rebuilt, error
 	return rebuilt, nil
 }
 
+// Predict returns the JAR that the next build would make of the classes already compiled, or nil if
+// this machine lacks some part of it.
+func (b *Build) Predict() jarscan.Source {
+	if b.ownSource() == nil || len(b.absentBeyond(nil)) > 0 {
+		return nil
+	}
+	return b.repack(b, b.relocate(b.ownSource()))
+}
+
 // absentBeyond lists what b bundles and other does not, where this machine lacks the JAR.
 func (b *Build) absentBeyond(other *Build) []pom.Coordinates {
 	shared := map[string]bool{}

@@ -28,16 +28,14 @@ func (b *Build) repack(after *Build, jar jarscan.Source) jarscan.Source {
 		}
 	}
 	generated := after.serviceFiles(b, own)
-	if manifest, _ := jarscan.ReadManifest(jar); after.packaging.MainClass != "" {
-		generated[jarscan.ManifestName] = []byte("Main-Class: " + after.packaging.MainClass + "\nMulti-Release: " + manifest.Get("Multi-Release") + "\n")
+	if after.packaging.MainClass != "" {
+		generated[jarscan.ManifestName] = manifestFor(jar, after.packaging.MainClass)
+	}
+	release, _ := after.Model.CompilerRelease()
+	if old, _ := b.Model.CompilerRelease(); own != nil && release != 0 && (old != release || after == b) {
+		picks = jarscan.AppendAll(picks, recompiled{b.relocate(own), release}.classes())
 	}
 	packed := jarscan.Assemble(jarscan.AppendAll(picks, jarscan.FromFiles(generated)))
-
-	if release, _ := after.Model.CompilerRelease(); own != nil && release != 0 {
-		if old, _ := b.Model.CompilerRelease(); old != release {
-			packed = jarscan.Assemble(jarscan.AppendAll(jarscan.AppendAll(nil, packed), recompiled{b.relocate(own), release}.classes()))
-		}
-	}
 	if after.shade != nil && (b.shade == nil || len(after.shade.Relocations) != len(b.shade.Relocations)) {
 		added := slices.DeleteFunc(slices.Clone(after.shade.Relocations), func(r pom.Relocation) bool {
 			return b.shade != nil && slices.ContainsFunc(b.shade.Relocations, func(old pom.Relocation) bool { return old.Pattern == r.Pattern })
@@ -62,7 +60,7 @@ func (b *Build) dependencyPicks(naming *Build) []jarscan.Pick {
 			if moved != source {
 				original = source.Entries()[entry.Slot].Name
 			}
-			if original != jarscan.ManifestName && (b.shade == nil && !IsSignature(original) || b.shade != nil && b.shade.Keeps(node.Coordinates, original)) {
+			if original != jarscan.ManifestName && (b.shade == nil && !jarscan.IsSignature(original) || b.shade != nil && b.shade.Keeps(node.Coordinates, original)) {
 				picks = append(picks, jarscan.Pick{Name: entry.Name, Source: moved, Entry: entry})
 			}
 		}
@@ -138,15 +136,7 @@ func Relocated(jar jarscan.Source, relocations []pom.Relocation) jarscan.Source 
 		services[name] = append(append(services[name], data...), '\n')
 		return false
 	})
-	return jarscan.Assemble(jarscan.AppendAll(jarscan.AppendAll(nil, jarscan.Relocate(rest, rename)), jarscan.FromFiles(services)))
-}
-
-// IsSignature reports whether an entry is a signature file or a signature block.
-func IsSignature(name string) bool {
-	if len(name) < len("META-INF/") || !strings.EqualFold(classfile.Package(name), "META-INF") {
-		return false
-	}
-	return slices.Contains([]string{".SF", ".RSA", ".DSA", ".EC"}, strings.ToUpper(name[max(strings.LastIndexByte(name, '.'), 0):]))
+	return jarscan.Overlay(jarscan.Relocate(rest, rename), services)
 }
 
 // recompiled is classes as if compiled for another Java release.

@@ -13,6 +13,7 @@ const (
 	doubtOfFrameworkCall = Halving / 4
 	doubtOfTaskCall      = Halving / 2 // Runnable.run and its like
 	doubtOfJDKCall       = 4 * Halving // any other method of the JDK's
+	doubtOfExtension = Halving / 2
 	doubtOfSerialization = Halving / 2
 )
 
@@ -53,19 +54,26 @@ func (w *Walk) addSite(receiver *Class, method Method, step Step) {
 // dispatch follows a site's call on one instance. Each further method that the call might run is less likely than the last.
 func (w *Walk) dispatch(s *site, i instance) {
 	step := s.step
-	step.Doubt, step.Guards = max(step.Doubt, i.step.Doubt), step.Guards|i.step.Guards
+	step.Doubt, step.Maybe, step.Guards = max(step.Doubt, i.step.Doubt), step.Maybe || i.step.Maybe, step.Guards|i.step.Guards
 	target, fault := Select(i.class, s.method)
 	if target.Class == nil && (fault == nil || i.class.IsInterface()) {
 		return
 	}
 	if fault != nil {
 		target = Method{Class: i.class, Index: -1}
+		if step.Ref.Op == classfile.InvokeInterface {
+			fault = w.vm.throughInterface(fault)
+		}
 	}
 	rank := slices.Index(s.targets, target)
 	if rank < 0 {
 		rank = len(s.targets)
 	}
-	if step.Doubt += oneOf(rank + 1); step.Doubt > w.Limit {
+	choice := oneOf(rank + 1)
+	if isExtension(i.class, s.method.Class) {
+		choice = min(choice, doubtOfExtension)
+	}
+	if step = step.plus(choice); step.Doubt > w.Limit {
 		return
 	}
 	if rank == len(s.targets) {
@@ -76,6 +84,21 @@ func (w *Walk) dispatch(s *site, i instance) {
 	} else {
 		w.call(target, step)
 	}
+}
+
+// isExtension reports whether a class implements another library's type, which it does in order to be called.
+func isExtension(class, declaring *Class) bool {
+	const librarySegments = 2
+	if declaring.InJDK() {
+		return false
+	}
+	segments := 0
+	for i := 0; i < min(len(class.Name), len(declaring.Name)) && class.Name[i] == declaring.Name[i]; i++ {
+		if class.Name[i] == '/' {
+			segments++
+		}
+	}
+	return segments < min(librarySegments, strings.Count(declaring.Name, "/"))
 }
 
 // oneOf is the doubt of one choice among count.

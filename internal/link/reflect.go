@@ -8,10 +8,11 @@ import (
 
 // The doubts that library code which mentions a class goes on to instantiate it.
 const (
-	doubtOfLookUp       = Halving / 2 // Class.forName("x")
-	doubtOfClassName    = Halving / 2 // X.class.getName(), as in setting an option
-	doubtOfString       = 3 * Halving // "x"
-	doubtOfClassLiteral = 3 * Halving // f(X.class)
+	doubtOfLookUp        = Halving / 2 // Class.forName("x")
+	doubtOfClassName     = Halving / 2 // X.class.getName(), as in setting an option
+	doubtOfReturnedClass = Halving     // return X.class
+	doubtOfString        = 3 * Halving // "x"
+	doubtOfClassLiteral  = 3 * Halving // f(X.class)
 )
 
 // LooksLikeClass reports whether text has the form of a class's qualified name.
@@ -37,7 +38,7 @@ func (w *Walk) followName(a *activation, step Step) {
 }
 
 // followReflection handles the calls through which a constant leads to more code.
-func (w *Walk) followReflection(a *activation, method Method, step Step) {
+func (w *Walk) followReflection(a *activation, index int, method Method, step Step) {
 	symbol, operand := a.symbol(step.Ref), a.source(step.Ref)
 	if symbol.Name == "getContextClassLoader" {
 		w.noteContextUse(a, step)
@@ -49,7 +50,9 @@ func (w *Walk) followReflection(a *activation, method Method, step Step) {
 	case isServiceLoad(symbol):
 		w.discover(a, w.literal(a, operand), step)
 	case symbol.Class == "java/lang/Class" && (symbol.Name == "getName" || symbol.Name == "getCanonicalName"):
-		w.reflectOn(a, w.literal(a, operand), true, step.plus(doubtOfClassName))
+		if index+1 < len(a.body) && keepsName(a, a.body[index+1]) {
+			w.reflectOn(a, w.literal(a, operand), true, step.plus(doubtOfClassName))
+		}
 	case symbol.Class == "java/lang/Class" && (symbol.Name == "newInstance" || strings.HasSuffix(symbol.Name, "Constructor")):
 		w.reflectOn(a, w.literal(a, operand), false, step)
 	case !method.Class.InJDK() && !w.discoverIn(method, w.literal(a, operand), step):
@@ -57,6 +60,26 @@ func (w *Walk) followReflection(a *activation, method Method, step Step) {
 			step = step.plus(doubtOfClassLiteral)
 		}
 		w.reflectOn(a, w.literal(a, operand), false, step)
+	}
+}
+
+// keepsName reports whether the reference after a getName stores the name, rather than printing or comparing it.
+func keepsName(a *activation, next classfile.Ref) bool {
+	if next.Op == classfile.Return || next.Op == classfile.PutField || next.Op == classfile.PutStatic {
+		return true
+	}
+	if !next.Op.Invokes() {
+		return false
+	}
+	to := a.symbol(next)
+	return isClassLookUp(to) || !strings.HasPrefix(to.Class, "java/lang/") && !strings.Contains(to.Class, "Log") &&
+		!strings.HasSuffix(to.Class, "Exception") && !strings.HasPrefix(to.Name, "get") && !strings.HasPrefix(to.Name, "contains") && to.Name != "add"
+}
+
+// followReturnedClass takes a method that answers with a class literal, such as a connector's taskClass, for a factory method.
+func (w *Walk) followReturnedClass(a *activation, class *Class, step Step) {
+	if step.Ref.Op == classfile.ClassLiteral && len(a.body) == 1 && a.at.Method.Member().Desc == "()Ljava/lang/Class;" {
+		w.reflectOn(a, class, false, step.plus(doubtOfReturnedClass))
 	}
 }
 

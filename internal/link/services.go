@@ -56,6 +56,12 @@ func providerFault(class, service *Class) *Fault {
 	return incompatible(ServiceConfigurationError, class, service, "%s: %s not a subtype", service.Name, class.Name)
 }
 
+// Discovered returns the likeliest path on which the walk met the discovery of a service.
+func (w *Walk) Discovered(service string) (Step, bool) {
+	step, ok := w.discovered[service]
+	return step, ok
+}
+
 func isServiceLoad(s classfile.Symbol) bool {
 	return s.Name == "load" && s.Class == "java/util/ServiceLoader"
 }
@@ -69,7 +75,7 @@ func (w *Walk) discoverIn(helper Method, service *Class, step Step) bool {
 		if ref.Op == classfile.InvokeStatic && ref.Arg == 0 && isServiceLoad(symbol) {
 			step.Method = helper
 			a := &activation{at: &step, class: helper.Class, body: helper.Class.code.Bodies[helper.Index]}
-			w.discover(a, service, Step{Caller: &step, Ref: ref, Doubt: step.Doubt + Doubt(ref.Doubt), Guards: step.Guards})
+			w.discover(a, service, Step{Caller: &step, Ref: ref, Doubt: step.Doubt + Doubt(ref.Doubt), Maybe: step.Maybe, Guards: step.Guards})
 			return true
 		}
 	}
@@ -100,6 +106,7 @@ func (w *Walk) discover(a *activation, service *Class, step Step) {
 	if !iterates {
 		step = step.plus(Halving)
 	}
+	keepLikeliest(&w.discovered, service.Name, step)
 	providers := w.vm.Providers(loader, service)
 	for _, provider := range providers {
 		if provider.Fault != nil {

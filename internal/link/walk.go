@@ -21,6 +21,8 @@ type Step struct {
 	Ref    classfile.Ref // the reference in Caller's method that leads here
 	Label  string        // a root's description
 	Doubt  Doubt
+	// Maybe is set once the path has taken a branch of a library's, or one of several methods that a call might run.
+	Maybe bool
 	// Guards holds the errors that something on the path absorbs or rules out.
 	Guards classfile.Catch
 }
@@ -34,6 +36,7 @@ type Break struct {
 	At      *Step // the method in which it is thrown
 	Ref     classfile.Ref
 	Doubt   Doubt
+	Maybe   bool
 	Guarded bool
 }
 
@@ -56,14 +59,15 @@ type Policy struct {
 // Walk finds the methods that can run, the likeliest paths first, by rapid type analysis.
 type Walk struct {
 	Policy
-	vm      *VM
-	queue   [][]task // by doubt
-	level   Doubt
-	states  []*classState // by class id
-	breaks  []Break
-	reached []*Step
-	entered []*Step
-	shipped []Shipment
+	vm         *VM
+	queue      [][]task // by doubt
+	level      Doubt
+	states     []*classState // by class id
+	breaks     []Break
+	reached    []*Step
+	entered    []*Step
+	shipped    []Shipment
+	discovered map[string]Step
 	meetings
 }
 
@@ -170,10 +174,13 @@ func (w *Walk) Run() {
 }
 
 // from returns the step for something that at causes directly.
-func from(at *Step) Step { return Step{Caller: at, Doubt: at.Doubt, Guards: at.Guards} }
+func from(at *Step) Step {
+	return Step{Caller: at, Doubt: at.Doubt, Maybe: at.Maybe, Guards: at.Guards}
+}
 
 func (s Step) plus(doubt Doubt) Step {
 	s.Doubt += doubt
+	s.Maybe = s.Maybe || doubt >= Halving
 	return s
 }
 
@@ -285,7 +292,7 @@ func (w *Walk) noteLoaded(class *Class, doubt Doubt) {
 func (w *Walk) report(fault *Fault, step Step) { w.breaks = append(w.breaks, newBreak(fault, step)) }
 
 func newBreak(fault *Fault, step Step) Break {
-	return Break{Fault: fault, At: step.Caller, Ref: step.Ref, Doubt: step.Doubt, Guarded: step.Guards&fault.caughtBy() != 0}
+	return Break{Fault: fault, At: step.Caller, Ref: step.Ref, Doubt: step.Doubt, Maybe: step.Maybe, Guarded: step.Guards&fault.caughtBy() != 0}
 }
 
 // Breaks returns the faults found, unguarded ones first and then by doubt.

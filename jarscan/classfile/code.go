@@ -58,6 +58,7 @@ const (
 	Handle                         // a method handle, not an instruction
 	Serializable                   // a lambda that can be serialized
 	InHandler                      // runs only after an exception
+	Conditional                    // some way through the method that ends well passes it by; an empty loop does not count
 )
 
 // Catch is a set of errors that a handler absorbs.

@@ -11,6 +11,7 @@ const (
 	oddsOfThrowing  = 1.0 / 64 // a path that can only end in a throw
 	oddsOfException = 1.0 / 64
 	oddsOfLoopBody  = 7.0 / 8
+	oddsOfMainPath  = 5.0 / 6  // the long way through a method, where the other side soon returns
 	oddsOfSelection = 1.0 / 4  // one name, type or enum constant among several
 	oddsOfDebugging = 1.0 / 64 // debug logging or assertions are on
 )
@@ -28,8 +29,11 @@ type block struct {
 	forwards    bool // of a handler: it passes its exception on to be acted on, rather than logging or dropping it
 	rethrows    bool // of a handler: it throws the very exception that it caught
 	likelihood  float32
-	under       int // index into conditions
-	height      int // of the stack, for class files without stack maps
+	// certainty is likelihood without the favour shown to main paths, so that 1 still means always.
+	certainty float32
+	remaining int // bytes on the longest way from here to the method's end
+	under     int // index into conditions
+	height    int // of the stack, for class files without stack maps
 }
 
 // condition is one side of a Branch, within the conditions around it.
@@ -163,15 +167,20 @@ func (g *flow) findEnds() {
 		targets, continues := g.jumps(b.last)
 		b.returns = continues && i+1 < len(g.blocks) && g.blocks[i+1].returns ||
 			!continues && len(targets) == 0 && g.opcode(b.last) != opAthrow
+		if continues && i+1 < len(g.blocks) {
+			b.remaining = g.blocks[i+1].remaining
+		}
 		for _, pc := range targets {
 			to := &g.blocks[g.blockAt[pc]]
 			if pc <= b.start {
 				to.loopEnd = max(to.loopEnd, i+1)
 			}
-			b.returns = b.returns || to.returns || pc <= b.start
+			b.returns, b.remaining = b.returns || to.returns || pc <= b.start, max(b.remaining, to.remaining)
 		}
+		b.remaining += b.last - b.start + 1
 	}
-	g.blocks[0].likelihood, g.blocks[0].entered, g.blocks[0].ordinary = 1, true, true
+	first := &g.blocks[0]
+	first.likelihood, first.certainty, first.entered, first.ordinary = 1, 1, true, true
 }
 
 // begin notes that the block is about to be read.
@@ -185,7 +194,8 @@ func (g *flow) begin(index int) {
 	}
 	if !b.entered {
 		// Only a later block jumps here, as when a compiler puts a loop's test after its body.
-		b.likelihood, b.ordinary = g.blocks[index-1].likelihood, g.blocks[index-1].ordinary
+		before := &g.blocks[index-1]
+		b.likelihood, b.certainty, b.ordinary = before.likelihood, before.certainty, before.ordinary
 	}
 }
 
@@ -200,8 +210,26 @@ func (g *flow) pass(from, to int, share float32, under int, thrown bool) {
 	if b.entered {
 		under = g.common(under, b.under)
 	}
+	b.certainty = min(1, b.certainty+source.certainty*share)
+	if !thrown && share >= oddsOfSelection && share < oddsOfMainPath && g.isMainPath(from, to) {
+		share = oddsOfMainPath
+	}
 	b.likelihood, b.entered, b.under = min(1, b.likelihood+source.likelihood*share), true, under
 	b.ordinary = b.ordinary || source.ordinary && !thrown
+}
+
+// isMainPath reports whether a two-way branch's other side is a guard clause: little code, and then the end.
+func (g *flow) isMainPath(from, to int) bool {
+	const shortest, ratio = 40, 4
+	last := g.blocks[from].last
+	if !isConditional(g.opcode(last)) {
+		return false
+	}
+	other := from + 1
+	if other == to {
+		other = int(g.blockAt[last+g.s2(g.code.start+last+1)])
+	}
+	return other > from && g.blocks[to].remaining >= max(shortest, ratio*g.blocks[other].remaining)
 }
 
 func (g *flow) common(a, b int) int {

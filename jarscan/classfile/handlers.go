@@ -47,8 +47,15 @@ func onlyReports(member Symbol) bool {
 }
 
 // markCatches gives each reference the errors that a handler around it absorbs. A handler that always throws
-// absorbs nothing. Nor does one that takes every error in order to hand it on, as task runners do.
+// absorbs nothing. Nor does one that takes every error in order to hand it on, as task runners do,
+// except for the errors that it tests for.
 func (r *reader) markCatches(refs []Ref) {
+	var singledOut Catch
+	for _, ref := range refs {
+		if ref.Op == InstanceOf && ref.Marks&InHandler != 0 && catchOf(r.symbols[ref.Symbol].Class)&CatchService == 0 {
+			singledOut |= catchOf(r.symbols[ref.Symbol].Class) & CatchLinkage
+		}
+	}
 	for i := range refs {
 		var taken, rethrown Catch
 		rethrownAt := 0
@@ -66,7 +73,10 @@ func (r *reader) markCatches(refs []Ref) {
 				rethrown, rethrownAt = rethrown|catches, h.entry
 			}
 			broad := h.class == Throwable || h.class == "java/lang/Error" || h.class == "java/lang/Exception"
-			if entry.returns && (!broad || !entry.forwards) {
+			if broad && entry.forwards {
+				catches &= singledOut
+			}
+			if entry.returns {
 				refs[i].Catches |= catches
 			}
 		}

@@ -137,6 +137,9 @@ func (r *reader) readBlock(index int) {
 	if !b.ordinary {
 		r.site.Marks = InHandler
 	}
+	if b.certainty < oddsOfLoopBody*oddsOfLoopBody {
+		r.site.Marks |= Conditional
+	}
 	for pc := b.start; pc < b.last; pc += r.size(pc) {
 		r.step(pc)
 	}

@@ -28,12 +28,13 @@ var taskSide = []string{
 func RunsInTasks(class string) bool { return link.HasPrefix(class, taskSide) }
 
 // IsShipped reports whether a serializable class is one of those that go into a job graph.
-func IsShipped(class *link.Class) bool {
+// own says that it is the job's.
+func IsShipped(class *link.Class, own bool) bool {
 	if class.Supertype(classfile.Throwable) != nil || class.Access.Has(classfile.Enum) {
 		return false
 	}
-	return slices.ContainsFunc(class.Supertypes(), func(s *link.Class) bool {
-		return strings.HasPrefix(s.Name, base) && !strings.Contains(s.Name, "/shaded/") && s.Supertype("java/io/Serializable") != nil
+	return own || slices.ContainsFunc(class.Supertypes(), func(s *link.Class) bool {
+		return strings.HasPrefix(s.Name, base) && !strings.Contains(s.Name, "/shaded/")
 	})
 }
 
@@ -80,10 +81,12 @@ func BuildsFileSink(method classfile.Symbol) bool {
 }
 
 // RuntimeMarkers are classes of the modules that make up Flink's runtime and APIs, as opposed to its libraries.
-var RuntimeMarkers = []string{
-	base + "configuration/Configuration", base + "runtime/jobgraph/JobGraph", base + "client/cli/CliFrontend", base + "api/java/DataSet",
-	base + "streaming/api/datastream/DataStream", base + "table/api/TableEnvironment", base + "table/factories/FactoryUtil",
-	base + "table/runtime/generated/CompileUtils", yarn + "YarnClusterDescriptor",
+var RuntimeMarkers = []struct{ Artifact, Class string }{
+	{"flink-core", base + "configuration/DeploymentOptions"}, {"flink-runtime", runtime + "jobgraph/JobGraph"},
+	{"flink-streaming-java", base + "streaming/api/datastream/DataStreamSource"}, {"flink-clients", base + "client/cli/CliArgsException"},
+	{"flink-java", base + "api/java/DataSet"}, {"flink-yarn", yarn + "YarnResourceManagerDriver"},
+	{"flink-table-common", base + "table/factories/DynamicTableFactory"}, {"flink-table-api-java", base + "table/api/TableResult"},
+	{"flink-table-runtime", base + "table/runtime/generated/CompileUtils"},
 }
 
 // runtimeArtifacts are the modules that every distribution has, less any Scala suffix.

@@ -1,6 +1,10 @@
 package stock
 
-import "flinkvet/internal/link"
+import (
+	"strings"
+
+	"flinkvet/internal/link"
+)
 
 // removedModules maps the packages that left the JDK in Java 11 (JEP 320) to the artifacts that now hold them.
 var removedModules = []struct {
@@ -28,3 +32,21 @@ var JDKOnly = []string{"java/", "jdk/", "sun/"}
 
 // Hadoop starts the names of the classes that HADOOP_CLASSPATH supplies.
 const Hadoop = "org/apache/hadoop/"
+
+// IsHadoopCore reports whether a class is Hadoop's own, rather than that of a project which shares its package.
+func IsHadoopCore(class string) bool {
+	return strings.HasPrefix(class, Hadoop) && !link.HasPrefix(class[len(Hadoop):], []string{"hive/", "hbase/", "ozone/", "shaded/"})
+}
+
+// ModuleOf returns the module of the JDK-internal classes that libraries are known to use.
+func ModuleOf(class string) string {
+	for prefix, module := range map[string]string{
+		"sun/security/krb5/": "java.security.jgss", "sun/security/jgss/": "java.security.jgss", "com/sun/org/apache/x": "java.xml",
+		"sun/management/": "java.management", "com/sun/jmx/": "java.management", "com/sun/jndi/": "java.naming", "com/sun/tools/javac/": "jdk.compiler",
+	} {
+		if strings.HasPrefix(class, prefix) {
+			return module
+		}
+	}
+	return "java.base"
+}

@@ -112,3 +112,22 @@ func DriverFor(subprotocol string) (Driver, bool) {
 	driver, ok := drivers[subprotocol]
 	return driver, ok
 }
+
+// PlainConnector returns the connector that a SQL JAR is a relocated build of, or "".
+func PlainConnector(artifact string) string {
+	if name, ok := strings.CutPrefix(artifact, "flink-sql-"); ok && name != "parser" && name != "client" && name != "gateway" {
+		return "flink-" + name
+	}
+	return ""
+}
+
+// IsPlannerClass reports whether a class is one that the planner loader hides.
+func IsPlannerClass(class string) bool {
+	return strings.HasPrefix(class, planning) || strings.HasPrefix(class, base+"sql/parser/") || strings.HasPrefix(class, "org/apache/calcite/")
+}
+
+// PluginServices are those that Flink asks plugins for.
+var PluginServices = append([]string{
+	FileSystemFactory, base + "metrics/reporter/MetricReporterFactory", base + "api/common/externalresource/ExternalResourceDriverFactory",
+	base + "core/failure/FailureEnricherFactory", base + "traces/reporter/TraceReporterFactory", runtime + "state/changelog/StateChangelogStorageFactory",
+}, TokenServices...)

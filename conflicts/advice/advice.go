@@ -1,0 +1,128 @@
+// Package advice checks each proposed remedy by analysing the scenario that it would lead to.
+package advice
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/conflicts/rules"
+)
+
+// Advised is a problem with the cures that are offered for it, best first.
+type Advised struct {
+	rules.Problem
+	Cures []Cure
+}
+
+// Cure is a remedy that was not shown to fail.
+type Cure struct {
+	remedy.Remedy
+	Fix conflicts.Fix
+}
+
+// How many candidates are analysed for one problem, and how many checked cures are enough.
+const (
+	mostTrials       = 8
+	enoughForError   = 2
+	enoughForWarning = 1
+)
+
+// Advise proposes and checks cures for every error and warning. gradle words them for a Gradle build.
+func Advise(f *analysis.Facts, problems []rules.Problem, gradle bool) []Advised {
+	a := &adviser{Scenario: f.Scenario, problems: problems, gradle: gradle}
+	advised := make([]Advised, len(problems))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, problem := range problems {
+		advised[i].Problem = problem
+		if problem.Severity == conflicts.Note {
+			continue
+		}
+		// Proposing uses the facts, which are not safe for concurrent use. A trial makes its own.
+		candidates := propose(f, problem)
+		group.Go(func() error {
+			advised[i].Cures = a.choose(problem, candidates)
+			return nil
+		})
+	}
+	_ = group.Wait()
+	return advised
+}
+
+func propose(f *analysis.Facts, problem rules.Problem) []remedy.Remedy {
+	if problem.Remedies == nil {
+		return nil
+	}
+	return problem.Remedies(remedy.Proposer{Facts: f})
+}
+
+// Result returns the finding with its fixes.
+func (a Advised) Result() conflicts.Finding {
+	finding := a.Finding
+	finding.Fixes = []conflicts.Fix{}
+	for _, cure := range a.Cures {
+		finding.Fixes = append(finding.Fixes, cure.Fix)
+	}
+	return finding
+}
+
+type adviser struct {
+	analysis.Scenario
+	problems []rules.Problem
+	gradle   bool
+	trials   sync.Map // by summary: func() trial
+}
+
+func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cure {
+	enough := enoughForWarning
+	if problem.Severity == conflicts.Error {
+		enough = enoughForError
+	}
+	var verified, unverified []Cure
+	seen, trials := map[string]bool{}, 0
+	automatic := func(c Cure) bool { return c.Fix.Automatic }
+	for _, r := range candidates {
+		// A checked edit to the POM is worth looking for even when other cures are known, since only it can be applied.
+		wanted := len(verified) < enough || problem.Severity == conflicts.Error && len(r.Edits) > 0 && a.Build.Editable() && !slices.ContainsFunc(verified, automatic)
+		if seen[r.Summary] || a.checkable(r) && (!wanted || trials == mostTrials) {
+			continue
+		}
+		seen[r.Summary] = true
+		t := a.try(r)
+		if t.analysed {
+			trials++
+		}
+		cure := Cure{Remedy: r, Fix: a.word(r, t)}
+		switch {
+		case t.rejected != nil, t.analysed && !a.cures(problem, t.problems), !t.analysed && r.Guess:
+		case t.analysed:
+			cure.Fix.Verified = true
+			verified = append(verified, cure)
+		default:
+			unverified = append(unverified, cure)
+		}
+	}
+	if len(verified) > 0 {
+		// Beside a checked cure, mere advice is noise. A command is not: it may be the one that suits this cluster.
+		unverified = slices.DeleteFunc(unverified, func(c Cure) bool { return len(c.Commands) == 0 && len(c.Edits) == 0 })
+	}
+	return append(verified, unverified[:min(len(unverified), enoughForError+1)]...)
+}
+
+// cures reports whether the problem is gone from a changed scenario, and no error has appeared.
+func (a *adviser) cures(problem rules.Problem, after []rules.Problem) bool {
+	return !slices.ContainsFunc(after, func(p rules.Problem) bool {
+		if p.Key == problem.Key {
+			return p.Severity.Rank() >= problem.Severity.Rank()
+		}
+		return p.Severity == conflicts.Error && !slices.ContainsFunc(a.problems, func(old rules.Problem) bool {
+			return old.Severity == conflicts.Error && old.Key == p.Key
+		})
+	})
+}

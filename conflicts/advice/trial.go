@@ -1,0 +1,78 @@
+package advice
+
+import (
+	"sync"
+
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/build"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/conflicts/rules"
+	"flinkvet/internal/flink"
+	"flinkvet/jarscan"
+)
+
+// trial is what came of applying a remedy to the scenario.
+type trial struct {
+	rejected error          // the edit cannot be made, or would break the build
+	rebuilt  *build.Rebuilt // set for an edit to a POM
+	analysed bool
+	problems []rules.Problem
+}
+
+func (a *adviser) checkable(r remedy.Remedy) bool {
+	return !r.Blind && (r.Deployment != nil || len(r.Edits) > 0 && a.Build.Editable() || r.Job != nil && a.JobJar() != nil)
+}
+
+// try applies a remedy once, however many problems propose it.
+func (a *adviser) try(r remedy.Remedy) trial {
+	once, _ := a.trials.LoadOrStore(r.Summary, sync.OnceValue(func() trial {
+		changed, t := apply(a.Scenario, r)
+		if changed != nil && !r.Blind {
+			t.analysed, t.problems = true, rules.Run(analysis.Analyse(*changed))
+		}
+		return t
+	}))
+	result, _ := once.(func() trial)
+	return result()
+}
+
+// apply returns the scenario that a remedy leads to, or nil if that cannot be known here.
+func apply(s analysis.Scenario, r remedy.Remedy) (*analysis.Scenario, trial) {
+	var t trial
+	var jar jarscan.Source
+	if s.JobJar() != nil {
+		jar = s.JobJar().Source
+	}
+	switch {
+	case r.Deployment != nil:
+		changed := *s.Deployment
+		r.Deployment(&changed)
+		s.Deployment = &changed
+		return &s, t
+	case len(r.Edits) > 0 && s.Build.Editable():
+		if t.rebuilt, t.rejected = s.Build.Rebuild(jar, r.Edits...); t.rejected != nil || jar != nil && t.rebuilt.Jar == nil {
+			return nil, t
+		}
+		s.Build, jar = t.rebuilt.Build, t.rebuilt.Jar
+	case r.Job != nil && jar != nil:
+		// The saved tree no longer says what such a JAR holds.
+		s.Build, jar = nil, r.Job(jar)
+	default:
+		return nil, t
+	}
+	if jar != nil {
+		if s.Job, t.rejected = withJar(s.Job, jar); t.rejected != nil {
+			return nil, t
+		}
+	}
+	s.Stale = false
+	return &s, t
+}
+
+func withJar(job *flink.Job, jar jarscan.Source) (*flink.Job, error) {
+	changed, err := flink.NewJob(job.Jar.Name, jar)
+	if err == nil {
+		changed.Beside = job.Beside
+	}
+	return changed, err
+}

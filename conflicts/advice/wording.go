@@ -1,0 +1,162 @@
+package advice
+
+import (
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/pom"
+	"flinkvet/pom/edit"
+)
+
+// word turns a remedy into a fix, with its edits in the terms of the user's build.
+func (a *adviser) word(r remedy.Remedy, t trial) conflicts.Fix {
+	fix := conflicts.Fix{Kind: r.Kind, Summary: r.Summary, Commands: r.Commands, Caveats: slices.Clone(r.Caveats)}
+	switch {
+	case t.rebuilt != nil:
+		fix.XML, fix.Automatic = t.rebuilt.Change.Snippet, len(t.rebuilt.Change.Files) > 0 && !r.Manual
+		if absent := t.rebuilt.Absent; len(absent) > 0 {
+			fix.Caveats = append(fix.Caveats, fmt.Sprintf("not checked, since %s is not on this machine: build, then check again", absent[0]))
+		}
+	case a.gradle:
+		fix.Gradle = snippets(r.Edits, inGradle)
+	default:
+		fix.XML = snippets(r.Edits, inMaven)
+	}
+	return fix
+}
+
+func snippets(edits []edit.Edit, write func(edit.Edit) string) string {
+	var pieces []string
+	for _, e := range edits {
+		if piece := write(e); piece != "" && !slices.Contains(pieces, piece) {
+			pieces = append(pieces, piece)
+		}
+	}
+	return strings.Join(pieces, "\n")
+}
+
+// element writes one XML element. Its content is either other elements or one text.
+func element(name string, children ...string) string {
+	children = slices.DeleteFunc(children, func(child string) bool { return child == "" })
+	return "<" + name + ">\n  " + strings.ReplaceAll(strings.Join(children, "\n"), "\n", "\n  ") + "\n</" + name + ">"
+}
+
+func leaf(name, text string) string {
+	if text == "" {
+		return ""
+	}
+	return "<" + name + ">" + html.EscapeString(text) + "</" + name + ">"
+}
+
+func dependency(c pom.Coordinates, more ...string) string {
+	return element("dependency", append([]string{leaf("groupId", c.Group), leaf("artifactId", c.Artifact), leaf("version", c.Version)}, more...)...)
+}
+
+func shadeFilter(artifact string, patterns ...string) string {
+	var excludes []string
+	for _, pattern := range patterns {
+		excludes = append(excludes, leaf("exclude", pattern))
+	}
+	return inShade + element("filters", element("filter", leaf("artifact", artifact), element("excludes", excludes...)))
+}
+
+const (
+	inShade     = "<!-- in the shade plugin's configuration -->\n"
+	transformer = `<transformer implementation="` + pom.ServicesTransformer + `"/>`
+)
+
+var signaturePatterns = []string{"META-INF/*.SF", "META-INF/*.DSA", "META-INF/*.RSA"}
+
+// inMaven writes an edit for a POM that is not at hand.
+func inMaven(e edit.Edit) string {
+	switch e := e.(type) {
+	case edit.SetScope:
+		return dependency(e.Artifact, leaf("scope", e.Scope))
+	case edit.Declare:
+		return dependency(e.Artifact, leaf("scope", e.Scope))
+	case edit.Replace:
+		return dependency(e.New)
+	case edit.SetVersion:
+		return element("dependencyManagement", element("dependencies", dependency(e.Artifact)))
+	case edit.Exclude:
+		exclusions := element("exclusions", element("exclusion", leaf("groupId", e.Artifact.Group), leaf("artifactId", e.Artifact.Artifact)))
+		return dependency(e.From[0], exclusions)
+	case edit.Relocate:
+		return inShade + element("relocations", element("relocation", leaf("pattern", e.Pattern), leaf("shadedPattern", e.ShadedPattern))) + "\n" + element("transformers", transformer)
+	case edit.MergeServices, edit.UseShade:
+		return inShade + element("transformers", transformer)
+	case edit.DropSignatures:
+		return shadeFilter("*:*", signaturePatterns...)
+	case edit.Filter:
+		return shadeFilter(e.Artifact, e.Excludes...)
+	case edit.SetMainClass:
+		return inShade + element("transformers", `<transformer implementation="`+pom.ManifestTransformer+`">`+leaf("mainClass", e.Class)+"</transformer>")
+	case edit.SetCompilerRelease:
+		return element("properties", leaf("maven.compiler.release", fmt.Sprint(e.Release)))
+	}
+	return ""
+}
+
+// quoted writes a string that Gradle's Groovy and Kotlin both read as plain text.
+func quoted(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "\n", `\n`, "\r", `\r`).Replace(text) + `"`
+}
+
+func notation(c pom.Coordinates) string { return quoted(c.Name() + ":" + c.Version) }
+
+func inShadow(lines ...string) string {
+	return "tasks.shadowJar {\n    " + strings.Join(lines, "\n    ") + "\n}"
+}
+
+func gradleExcludes(patterns []string) string {
+	var lines []string
+	for _, pattern := range patterns {
+		lines = append(lines, "exclude("+quoted(pattern)+")")
+	}
+	return inShadow(lines...)
+}
+
+func gradleDependency(c pom.Coordinates, scope string) string {
+	if scope == pom.Provided {
+		// compileOnly alone does not keep out what another dependency brings in.
+		return "dependencies { compileOnly(" + notation(c) + ") }\n" + gradleWithout(c)
+	}
+	return "dependencies { implementation(" + notation(c) + ") }"
+}
+
+func gradleWithout(c pom.Coordinates) string {
+	return inShadow("dependencies { exclude(dependency(" + quoted(c.Name()+":.*") + ")) }")
+}
+
+// inGradle writes an edit for a build with the Shadow plugin.
+func inGradle(e edit.Edit) string {
+	switch e := e.(type) {
+	case edit.SetScope:
+		return gradleDependency(e.Artifact, e.Scope)
+	case edit.Declare:
+		return gradleDependency(e.Artifact, e.Scope)
+	case edit.Replace:
+		return gradleDependency(e.New, pom.Compile)
+	case edit.SetVersion:
+		return "configurations.all { resolutionStrategy.force(" + notation(e.Artifact) + ") }"
+	case edit.Exclude:
+		return gradleWithout(e.Artifact)
+	case edit.Relocate:
+		return inShadow("relocate("+quoted(e.Pattern)+", "+quoted(e.ShadedPattern)+")", "mergeServiceFiles()")
+	case edit.MergeServices, edit.UseShade:
+		return inShadow("mergeServiceFiles()")
+	case edit.DropSignatures:
+		return gradleExcludes(signaturePatterns)
+	case edit.Filter:
+		return gradleExcludes(e.Excludes)
+	case edit.SetMainClass:
+		return "application { mainClass.set(" + quoted(e.Class) + ") }"
+	case edit.SetCompilerRelease:
+		return fmt.Sprintf("tasks.compileJava { options.release.set(%d) }", e.Release)
+	}
+	return ""
+}

@@ -1,0 +1,120 @@
+package remedy
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/build"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
+	"flinkvet/pom"
+)
+
+func (p Proposer) forAbsent(c *analysis.Cause) []Remedy {
+	name, node := c.Target.Name, c.Culprit.Node
+	if c.Culprit.Archive != nil {
+		node = nil
+	}
+	var remedies []Remedy
+	if c.Kind == link.BadProvider {
+		remedies = append(remedies, MergeServices())
+	}
+	if strings.HasPrefix(name, stock.Hadoop) && p.Installation().Hadoop == nil && stock.IsHadoopCore(name) {
+		remedies = append(remedies, HadoopClasspath())
+	}
+	if node != nil && strings.HasPrefix(node.Path()[0].Artifact, stock.PlannerArtifact) || stock.IsPlannerClass(name) {
+		remedies = append(remedies, p.UnhidePlanner()...)
+	}
+	remedies = append(remedies, p.followRelocation(c)...)
+	remedies = append(remedies, p.supplySpare(name)...)
+	if Installed(c.User.Archive) {
+		return slices.Concat(remedies, p.completeThinJar(c), p.supplyFromBuild(name))
+	}
+	remedies = slices.Concat(remedies, p.supplyFromBuild(name), p.addFromUsersPOM(c))
+	return append(remedies, Say(conflicts.AddDependency, "add the library that holds "+classfile.Dotted(name)+" to the job, with compile scope"))
+}
+
+// SupplyClass lists the ways to give the job a class that a spare JAR or a dependency has.
+func (p Proposer) SupplyClass(name string) []Remedy {
+	return append(p.supplySpare(name), p.supplyFromBuild(name)...)
+}
+
+func (p Proposer) supplySpare(name string) []Remedy {
+	for _, jar := range p.Spares() {
+		// Flink's own JARs in opt/ carry libraries for their own use.
+		foreign := !strings.HasPrefix(path.Base(jar.Name), "flink-") || strings.HasPrefix(name, stock.Package) || strings.Contains(jar.Name, "connector")
+		if _, ok := jar.Source.Find(jarscan.ClassKey(name)); ok && foreign {
+			return guesses(p.Supply(jar))
+		}
+	}
+	return nil
+}
+
+func (p Proposer) supplyFromBuild(name string) []Remedy {
+	holders := p.Build.Holders(name + ".class")
+	at := slices.IndexFunc(holders, func(h build.Holder) bool { return !h.Packed })
+	if at < 0 {
+		return nil
+	}
+	return append(p.Bundle(holders[at].Node), p.Install(holders[at].Node.Coordinates, "lib"))
+}
+
+// addFromUsersPOM looks for a missing class among the dependencies that its user declares and the job does not get.
+func (p Proposer) addFromUsersPOM(c *analysis.Cause) []Remedy {
+	if !p.Build.Editable() || c.User.Node == nil {
+		return nil
+	}
+	var remedies []Remedy
+	for _, node := range slices.Backward(c.User.Node.Path()) {
+		model, err := p.Build.Resolver.Find(node.Coordinates)
+		if err != nil {
+			continue
+		}
+		for _, d := range model.Dependencies {
+			if d.Scope == pom.Test || pom.IsRange(d.Version) || p.Build.Graph.Find(d.Group, d.Artifact) != nil {
+				continue
+			}
+			if source := p.Build.Source(d.Coordinates); source == nil && analysis.Resembles(c.Target.Name, d.Coordinates) {
+				remedies = append(remedies, Add(d.Name()+":"+d.Version))
+			} else if source != nil {
+				if _, ok := source.Find(jarscan.ClassKey(c.Target.Name)); ok {
+					remedies = slices.Insert(remedies, 0, Add(d.Name()+":"+d.Version))
+				}
+			}
+		}
+	}
+	return remedies[:min(len(remedies), localTries)]
+}
+
+// completeThinJar is for a JAR in the installation that lacks its own dependencies.
+func (p Proposer) completeThinJar(c *analysis.Cause) []Remedy {
+	jar := c.User.Archive
+	var remedies []Remedy
+	if base := path.Base(jar.Name); strings.HasPrefix(base, "flink-connector-") && !strings.HasPrefix(c.Target.Name, stock.Package) && !strings.HasPrefix(c.Target.Name, stock.Hadoop) {
+		remedies = append(remedies, p.OnCluster(conflicts.ClusterReplace,
+			fmt.Sprintf("replace %s with the connector's flink-sql-connector JAR, which carries its libraries", jar.Name), nil))
+	}
+	return append(remedies, p.OnCluster(conflicts.ClusterAdd, fmt.Sprintf("add the library that holds %s to lib/, beside %s", classfile.Dotted(c.Target.Name), path.Base(jar.Name)), nil))
+}
+
+// UnhidePlanner swaps the planner loader for the planner whose classes jobs can see.
+func (p Proposer) UnhidePlanner() []Remedy {
+	inst := p.Installation()
+	at := slices.IndexFunc(inst.Lib, func(jar *flink.Jar) bool { return strings.HasPrefix(path.Base(jar.Name), stock.PlannerLoader) })
+	if at < 0 {
+		return nil
+	}
+	planner := pom.Coordinates{Group: stock.Group, Artifact: stock.PlannerArtifact + "_2.12", Version: inst.Version.String()}
+	add := p.Install(planner, "lib")
+	if spare := slices.IndexFunc(inst.Opt, func(jar *flink.Jar) bool { return strings.HasPrefix(path.Base(jar.Name), planner.Artifact) }); spare >= 0 {
+		add = p.Copy(inst.Opt[spare], "lib/"+path.Base(inst.Opt[spare].Name))
+	}
+	return []Remedy{p.Swap(inst.Lib[at], add, planner.Artifact+", whose classes jobs can see")}
+}

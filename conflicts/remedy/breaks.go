@@ -1,0 +1,136 @@
+package remedy
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+	"flinkvet/pom/edit"
+)
+
+// For lists the remedies for a group of broken references.
+func (p Proposer) For(c *analysis.Cause) []Remedy {
+	switch c.Blame {
+	case analysis.Absent:
+		return p.forAbsent(c)
+	case analysis.Hidden:
+		return p.forHidden(c)
+	case analysis.Displacing:
+		return p.forDisplacing(c)
+	case analysis.Doubled:
+		return p.forDoubled(c)
+	case analysis.OtherFlink:
+		return p.forOtherFlink(c)
+	case analysis.OtherScala:
+		return p.ForOtherScala()
+	case analysis.OtherJava:
+		return p.forOtherJava(c)
+	}
+	return p.forUnfit(c)
+}
+
+func (p Proposer) forUnfit(c *analysis.Cause) []Remedy {
+	if c.Kind == link.BadProvider {
+		return []Remedy{MergeServices()}
+	}
+	remedies := slices.Concat(p.restoreLostCopy(c), p.unmixBuilds(c), p.followRelocation(c))
+	if c.Culprit.Archive != nil && !c.Culprit.InJob() {
+		remedies = append(remedies, p.forClusterLibrary(c)...)
+	}
+	remedies = slices.Concat(remedies, p.Align(c.Used, c.User), guesses(p.Align(c.User, c.Used)), p.Nearby(c.Used), p.Nearby(c.User))
+	switch {
+	case c.Used.InJob() && !c.User.Own && len(p.Requested(c.Used, c.User)) == 0 && c.Used.Node == nil:
+		return append(remedies, Say(conflicts.Version, fmt.Sprintf("use the version of %s that %s was built against", c.Used.Label(), c.User.Label())))
+	case c.Used.InJob() && !c.User.Own:
+		return append(remedies, Say(conflicts.Relocate, fmt.Sprintf(
+			"if no one version of %s suits all its users, shade %s in a module of its own, with a relocated copy of the version that it needs",
+			subject(c.Used), c.User.Label())))
+	case c.Used.InJob():
+		return append(remedies, Say(conflicts.Version, "rebuild the job: it was compiled against another version of "+subject(c.Used)))
+	}
+	return append(remedies, Say(conflicts.Version, fmt.Sprintf("use a version of %s that was built against the cluster's %s", subject(c.User), classfile.Dotted(analysis.LibraryPackage(c.Target.Name)))))
+}
+
+// forClusterLibrary is for a library in the installation that does not fit its user.
+func (p Proposer) forClusterLibrary(c *analysis.Cause) []Remedy {
+	var remedies []Remedy
+	for _, holder := range p.Build.Holders(c.Target.Name + ".class") {
+		if !holder.Packed && !stock.IsRuntimeArtifact(holder.Node.Path()[0].Group, holder.Node.Path()[0].Artifact) {
+			remedies = append(remedies, guesses(p.Bundle(holder.Node))...)
+			if Installed(c.Culprit.Archive) {
+				remedies = append(remedies, p.Swap(c.Culprit.Archive, p.Install(holder.Node.Coordinates, "lib"), holder.Node.Artifact+" "+holder.Node.Version))
+			}
+		}
+	}
+	if Installed(c.Culprit.Archive) {
+		remedies = append(remedies, guesses([]Remedy{p.RemoveJar(c.Culprit.Archive)})...)
+		remedies = append(remedies, p.OnCluster(conflicts.ClusterReplace, fmt.Sprintf("replace %s with the version that %s was built against", c.Culprit.Archive.Name, c.User.Label()), nil))
+	}
+	return remedies
+}
+
+// restoreLostCopy lets a copy that lost during packaging win instead.
+func (p Proposer) restoreLostCopy(c *analysis.Cause) []Remedy {
+	var remedies []Remedy
+	for _, winner := range []struct {
+		class *link.Class
+		part  analysis.Part
+	}{{c.Target, c.Used}, {c.From, c.User}} {
+		if winner.class == nil || winner.part.Node == nil {
+			continue
+		}
+		for _, holder := range p.Build.Holders(winner.class.Name + ".class") {
+			if !holder.Packed || holder.Node == winner.part.Node {
+				continue
+			}
+			if first, second := holder.Node.Path()[0], winner.part.Node.Path()[0]; first != second {
+				remedies = append(remedies, Remedy{
+					Kind: conflicts.Packaging, Summary: fmt.Sprintf("declare %s before %s, so that its classes win in the JAR", first.Artifact, second.Artifact),
+					Edits: []edit.Edit{edit.MoveBefore{Artifact: first.Coordinates, Other: second.Coordinates}},
+				})
+			}
+			if p.embeds(winner.part) {
+				remedies = slices.Insert(remedies, 0, p.Filter(winner.part, winner.part.Package+"/**")...)
+			} else {
+				remedies = append(remedies, p.Unbundle(winner.part)[0])
+			}
+		}
+	}
+	if len(p.unmixBuilds(c)) > 0 {
+		return nil
+	}
+	return guesses(remedies)
+}
+
+// unmixBuilds trades a connector's SQL JAR, which relocates its libraries, for the plain one when both kinds meet.
+func (p Proposer) unmixBuilds(c *analysis.Cause) []Remedy {
+	var remedies []Remedy
+	for _, part := range []analysis.Part{c.Used, c.User} {
+		if plain := stock.PlainConnector(part.Artifact); plain != "" && part.InJob() && c.Used.Key() != c.User.Key() {
+			remedies = append(remedies, Replace(part, plain))
+		}
+	}
+	return remedies
+}
+
+// followRelocation renames the job's references to a library that the cluster has only under another name.
+func (p Proposer) followRelocation(c *analysis.Cause) []Remedy {
+	if c.Kind != link.MissingClass || !c.User.InJob() {
+		return nil
+	}
+	var remedies []Remedy
+	for _, twin := range c.Run.RelocatedTwins(c.Target.Name) {
+		// Flink's own shaded libraries are not for jobs to use.
+		if found, _ := c.Run.VM.Locate(c.Run.Context, twin); !found.Archive.Trusted {
+			pkg := analysis.LibraryPackage(c.Target.Name)
+			remedies = append(remedies, p.Relocate(pkg, strings.TrimSuffix(twin, c.Target.Name)+pkg))
+			remedies[len(remedies)-1].Summary += ", as " + found.Archive.Name + " has it"
+		}
+	}
+	return guesses(remedies)
+}

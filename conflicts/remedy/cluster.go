@@ -1,0 +1,219 @@
+package remedy
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/shellword"
+	"flinkvet/jarscan"
+	"flinkvet/pom"
+)
+
+// InHome returns a path of the installation as a shell word.
+func InHome(name string) string { return `"$FLINK_HOME"/` + shellword.Quote(name) }
+
+// Installed reports whether a JAR lies inside the Flink home.
+func Installed(jar *flink.Jar) bool {
+	return jar != nil && slices.ContainsFunc([]string{"lib/", "opt/", "plugins/", "usrlib/"}, func(folder string) bool { return strings.HasPrefix(jar.Name, folder) })
+}
+
+// OnCluster returns a remedy that changes the installation, with what that takes on this target.
+func (p Proposer) OnCluster(kind conflicts.FixKind, summary string, change func(*flink.Installation) *flink.Installation, commands ...string) Remedy {
+	r := Remedy{Kind: kind, Summary: summary, Commands: commands}
+	switch target := p.Deployment.Target; {
+	case target.OnYarn() && !target.Shared():
+		r.Caveats = []string{"do it on each machine that submits jobs: YARN gets lib/ and plugins/ from there"}
+	case target.Application():
+		r.Caveats = []string{"do it in the image or on every node"}
+	default:
+		r.Caveats = []string{"do it on every node and on the client, then restart the session cluster"}
+	}
+	if change != nil {
+		r.Deployment = func(d *flink.Deployment) { d.Installation = change(d.Installation) }
+	}
+	return r
+}
+
+// Remove takes a JAR or a plugin folder out of the installation.
+func (p Proposer) Remove(name string) Remedy {
+	command := "rm " + InHome(name)
+	if !strings.HasSuffix(name, ".jar") {
+		command = "rm -r " + InHome(name)
+	}
+	return p.OnCluster(conflicts.ClusterRemove, "remove "+name, func(i *flink.Installation) *flink.Installation { return i.Without(name) }, command)
+}
+
+// RemoveJar takes a JAR out, and its plugin folder with it if it is alone there: an empty one stops Flink.
+func (p Proposer) RemoveJar(jar *flink.Jar) Remedy { return p.Remove(p.extent(jar)) }
+
+func (p Proposer) extent(jar *flink.Jar) string {
+	for _, plugin := range p.Installation().Plugins {
+		if len(plugin.Jars) == 1 && plugin.Jars[0] == jar && len(plugin.Deeper) == 0 {
+			return plugin.Name
+		}
+	}
+	return jar.Name
+}
+
+// PluginFolder returns a folder of its own for a plugin's JAR.
+func PluginFolder(jar *flink.Jar) string {
+	name := strings.TrimPrefix(strings.TrimSuffix(path.Base(jar.Name), ".jar"), "flink-")
+	if at := strings.IndexFunc(name, func(r rune) bool { return r == '.' }); at > 0 {
+		name = name[:max(strings.LastIndexByte(name[:at], '-'), 1)]
+	}
+	return "plugins/" + name
+}
+
+// Move moves a JAR of the installation to another of its folders.
+func (p Proposer) Move(jar *flink.Jar, folder string) Remedy {
+	to, gone := folder+"/"+path.Base(jar.Name), p.extent(jar)
+	commands := append(makeFolder(folder), "mv "+InHome(jar.Name)+" "+InHome(folder+"/"))
+	if gone != jar.Name {
+		commands = append(commands, "rmdir "+InHome(gone))
+	}
+	return p.OnCluster(conflicts.ClusterMove, fmt.Sprintf("move %s into %s/", jar.Name, folder), func(i *flink.Installation) *flink.Installation {
+		return i.Without(gone).With(i.Place(jar, to))
+	}, commands...)
+}
+
+// MoveUp moves the JARs in a plugin's subfolders to where Flink looks for them.
+func (p Proposer) MoveUp(plugin flink.Plugin) Remedy {
+	var commands []string
+	for _, jar := range plugin.Deeper {
+		commands = append(commands, "mv "+InHome(jar.Name)+" "+InHome(plugin.Name+"/"))
+	}
+	return p.OnCluster(conflicts.ClusterMove, "move the JARs up into "+plugin.Name+"/ itself", func(i *flink.Installation) *flink.Installation {
+		for _, jar := range plugin.Deeper {
+			i = i.Without(jar.Name).With(i.Place(jar, plugin.Name+"/"+path.Base(jar.Name)))
+		}
+		return i
+	}, commands...)
+}
+
+func makeFolder(folder string) []string {
+	if folder == "lib" {
+		return nil
+	}
+	return []string{"mkdir -p " + InHome(folder)}
+}
+
+// Copy copies a JAR to a place in the installation, such as "lib/x.jar".
+func (p Proposer) Copy(jar *flink.Jar, to string) Remedy {
+	from := shellword.Quote(path.Base(jar.Name))
+	if Installed(jar) {
+		from = InHome(jar.Name)
+	}
+	return p.install(jar, from, to, fmt.Sprintf("copy %s to %s", jar.Name, to))
+}
+
+func (p Proposer) install(jar *flink.Jar, from, to, summary string) Remedy {
+	var change func(*flink.Installation) *flink.Installation
+	if jar.Source != nil {
+		change = func(i *flink.Installation) *flink.Installation { return i.With(i.Place(jar, to)) }
+	}
+	return p.OnCluster(conflicts.ClusterAdd, summary, change, append(makeFolder(path.Dir(to)), "cp "+from+" "+InHome(to))...)
+}
+
+// Install puts a Maven artifact into a folder of the installation. It can be checked only if this machine has the JAR.
+func (p Proposer) Install(c pom.Coordinates, folder string) Remedy {
+	name := c.Artifact + "-" + c.Version + ".jar"
+	jar := &flink.Jar{Name: name}
+	if source := p.Build.Source(c); source != nil {
+		jar.Source = jarscan.ForJava(source, p.Installation().JDK.Release)
+	}
+	r := p.install(jar, "", folder+"/"+name, fmt.Sprintf("add %s to %s/", name, folder))
+	r.Commands = []string{"mvn dependency:copy " + shellword.Quote("-Dartifact="+c.Name()+":"+c.Version) + " -DoutputDirectory=" + InHome(folder)}
+	return r
+}
+
+// Swap replaces a JAR of the installation with what another remedy adds.
+func (p Proposer) Swap(old *flink.Jar, add Remedy, with string) Remedy {
+	remove := p.RemoveJar(old)
+	add.Kind, add.Summary, add.Commands = conflicts.ClusterReplace, "replace "+old.Name+" with "+with, append(remove.Commands, add.Commands...)
+	if adds := add.Deployment; adds != nil {
+		add.Deployment = func(d *flink.Deployment) {
+			remove.Deployment(d)
+			adds(d)
+		}
+	}
+	return add
+}
+
+// Set changes an option: on the command line, or in the configuration of a cluster that is already running.
+func (p Proposer) Set(key, value string) Remedy {
+	key = p.Installation().Version.KeyName(key)
+	r := Remedy{Kind: conflicts.Configure, Summary: "submit with -D" + shellword.Quote(key+"="+value)}
+	shared := p.Deployment.Target.Shared()
+	if _, given := p.Deployment.Submission.Properties[key]; shared && !given {
+		r.Summary = fmt.Sprintf("set `%s: %s` in the cluster's configuration", key, value)
+		r.Caveats = []string{"a running session ignores the job's -D: change every node, then restart it"}
+	}
+	r.Deployment = func(d *flink.Deployment) {
+		d.Submission.Properties = maps.Collect(maps.All(d.Submission.Properties))
+		d.Submission.Properties[key] = value
+		if len(r.Caveats) > 0 {
+			changed := *d.Installation
+			changed.Config = changed.Config.With(map[string]string{key: value})
+			d.Installation = &changed
+		}
+	}
+	return r
+}
+
+// OnClasspath passes a JAR with -C.
+func (p Proposer) OnClasspath(jar *flink.Jar) Remedy {
+	url := `file://` + InHome(jar.Name)
+	if !Installed(jar) {
+		url = "file:///PATH/TO/" + shellword.Quote(path.Base(jar.Name))
+	}
+	return Remedy{
+		Kind: conflicts.Configure, Summary: "submit with `-C " + url + "`, before the job JAR",
+		Caveats: []string{"-C uploads nothing: the file must be at that path on every node"},
+		Deployment: func(d *flink.Deployment) {
+			d.Classpath = append(slices.Clone(d.Classpath), &flink.Jar{Name: jar.Name, Role: flink.RoleClasspath, Source: jar.Source})
+		},
+	}
+}
+
+// Spares returns the JARs that are at hand but not on the job's class path.
+func (p Proposer) Spares() []*flink.Jar {
+	inst := p.Installation()
+	spares := slices.Concat(p.Deployment.Shipped, p.Deployment.Configured, inst.Usrlib, inst.Loose, inst.Opt)
+	if provided := p.Deployment.Provided; provided != nil {
+		spares = append(spares, provided.Lib...)
+	}
+	for _, plugin := range inst.Plugins {
+		spares = append(append(spares, plugin.Jars...), plugin.Deeper...)
+	}
+	return slices.DeleteFunc(spares, func(jar *flink.Jar) bool { return jar.Role == flink.RolePlugin && jar.Trusted })
+}
+
+// Supply lists the ways that work for this target to give the job a spare JAR.
+func (p Proposer) Supply(jar *flink.Jar) []Remedy {
+	if jar.Role == flink.RolePlugin {
+		return []Remedy{p.Move(jar, "lib")}
+	}
+	remedies := []Remedy{p.Copy(jar, "lib/"+path.Base(jar.Name))}
+	switch target := p.Deployment.Target; {
+	case p.Script != nil:
+		remedies = append(remedies, Say(conflicts.Configure, "start the SQL client with `-j "+InHome(jar.Name)+"`"))
+	case target == flink.YarnApplication:
+		remedies = append(remedies, p.OnClasspath(jar),
+			Say(conflicts.Configure, "upload "+jar.Name+" with lib/ and plugins/ to a folder named in yarn.provided.lib.dirs, or list it in yarn.ship-files"))
+	default:
+		remedies = slices.Insert(remedies, 0, p.OnClasspath(jar))
+	}
+	return remedies
+}
+
+// HadoopClasspath is the usual way to give Flink Hadoop.
+func HadoopClasspath() Remedy {
+	r := Say(conflicts.Configure, "set HADOOP_CLASSPATH before starting the cluster and the client", `export HADOOP_CLASSPATH="$(hadoop classpath)"`)
+	r.Caveats = []string{"if the cluster already has it, give flinkvet the same with --hadoop-classpath"}
+	return r
+}

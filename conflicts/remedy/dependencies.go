@@ -1,0 +1,286 @@
+package remedy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/build"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
+	"flinkvet/pom"
+	"flinkvet/pom/edit"
+	"flinkvet/pom/tree"
+)
+
+// named returns a part's coordinates for an edit, with a placeholder where the JAR does not name its artifact.
+func named(part analysis.Part) pom.Coordinates {
+	if part.Artifact != "" {
+		return part.Coordinates
+	}
+	return pom.Coordinates{Group: "GROUP", Artifact: "ARTIFACT", Version: "VERSION"}
+}
+
+func subject(part analysis.Part) string {
+	if part.Artifact != "" {
+		return part.Artifact
+	}
+	return "the dependency that holds " + part.Label()
+}
+
+// Without returns the change that takes packages out of a JAR, with the service entries that name their classes.
+func Without(packages ...string) func(jarscan.Source) jarscan.Source {
+	prefixes := make([]string, len(packages))
+	for i, pkg := range packages {
+		prefixes[i] = pkg + "/"
+	}
+	return func(jar jarscan.Source) jarscan.Source {
+		return build.Without(jar, func(name string) bool { return link.HasPrefix(name, prefixes) })
+	}
+}
+
+// Only returns the change that keeps one package of a JAR.
+func Only(pkg string) func(jarscan.Source) jarscan.Source {
+	return func(jar jarscan.Source) jarscan.Source {
+		return jarscan.Filter(jar, func(entry jarscan.Entry) bool { return classfile.Package(entry.Name) == pkg })
+	}
+}
+
+// Unbundle lists the ways to keep a library out of the job JAR, so that the cluster's copy serves.
+func (p Proposer) Unbundle(part analysis.Part) []Remedy {
+	if part.Own {
+		return nil
+	}
+	c := named(part)
+	provided := Remedy{
+		Kind: conflicts.Provided, Summary: "declare " + subject(part) + " as provided",
+		Edits: []edit.Edit{edit.SetScope{Artifact: c, Scope: pom.Provided}}, Job: Without(part.Package),
+	}
+	if part.Node == nil {
+		return []Remedy{provided}
+	}
+	var remedies []Remedy
+	if root := part.Node.Path()[0]; root != part.Node {
+		if p.clusterHas(root) {
+			remedies = guesses(p.Unbundle(p.DependencyPart(root))[:1])
+		}
+		remedies = append(remedies, Remedy{
+			Kind: conflicts.Exclude, Summary: fmt.Sprintf("exclude %s from %s", c.Artifact, root.Artifact),
+			Edits: []edit.Edit{edit.Exclude{Artifact: c, From: []pom.Coordinates{root.Coordinates}}}, Job: provided.Job,
+		})
+	}
+	if p.embeds(part) {
+		return append(append(p.Filter(part, part.Package+"/**"), remedies...), provided)
+	}
+	return append(remedies, provided)
+}
+
+// clusterHas reports whether the cluster has a dependency's classes, or most of them.
+func (p Proposer) clusterHas(node *tree.Node) bool {
+	source := p.Build.Source(node.Coordinates)
+	if source == nil {
+		return false
+	}
+	have, all := 0, 0
+	for _, entry := range source.Entries() {
+		if name, ok := entry.ClassName(); ok {
+			if _, ok := p.Main.VM.Locate(p.Main.System, name); ok {
+				have++
+			}
+			all++
+		}
+	}
+	return have*2 > all
+}
+
+// embeds reports whether a part's classes are a minority inside its artifact, as in an uber JAR.
+func (p Proposer) embeds(part analysis.Part) bool {
+	source := p.Build.Source(part.Coordinates)
+	if source == nil || part.Package == "" || strings.HasPrefix(classfile.Dotted(part.Package), part.Group) {
+		return false
+	}
+	return shareOf(source, part.Package) < 0.5
+}
+
+// shareOf returns the fraction of a JAR's classes that lie in a package.
+func shareOf(source jarscan.Source, pkg string) float64 {
+	inside, all := 0, 0
+	for _, entry := range source.Entries() {
+		if name, ok := entry.ClassName(); ok {
+			if all++; strings.HasPrefix(name, pkg+"/") {
+				inside++
+			}
+		}
+	}
+	return float64(inside) / float64(max(all, 1))
+}
+
+// Filter drops entries of one artifact while shading. No exclusion can remove what an artifact embeds.
+func (p Proposer) Filter(part analysis.Part, patterns ...string) []Remedy {
+	if part.Node == nil {
+		return nil
+	}
+	return []Remedy{{
+		Kind: conflicts.Packaging, Summary: fmt.Sprintf("filter %s out of %s when shading", patterns[0], part.Artifact),
+		Edits: []edit.Edit{edit.Filter{Artifact: part.Name(), Excludes: patterns}}, Guess: true,
+	}}
+}
+
+// Bundle lists the ways to get a dependency that the build leaves out into the job JAR.
+func (p Proposer) Bundle(node *tree.Node) []Remedy {
+	r := Remedy{Kind: conflicts.Bundle, Summary: "bundle " + node.Artifact + ": give it compile scope"}
+	switch {
+	case !node.Packaged() && len(node.Path()) > 1:
+		root := node.Path()[0]
+		r.Edits = []edit.Edit{edit.SetScope{Artifact: node.Coordinates, Scope: pom.Compile}}
+		if stock.IsRuntimeArtifact(root.Group, root.Artifact) {
+			return []Remedy{r}
+		}
+		return append(guesses(p.Bundle(root)), r)
+	case !node.Packaged():
+		r.Edits = []edit.Edit{edit.SetScope{Artifact: node.Coordinates, Scope: pom.Compile}}
+	case p.Build.Kind() == pom.Thin:
+	case !p.Build.Bundles(node):
+		r.Kind, r.Summary, r.Edits = conflicts.Packaging, "let shade's artifactSet take "+node.Artifact, []edit.Edit{edit.Bundle{Artifact: node.Coordinates}}
+	default:
+		return []Remedy{Say(conflicts.Packaging, "change the shade filter, or minimizeJar, that drops this class of "+node.Artifact)}
+	}
+	if p.Build.Kind() == pom.Thin {
+		r.Edits = append(r.Edits, p.useShade())
+		if node.Packaged() {
+			r.Kind, r.Summary = conflicts.Packaging, "build a fat JAR with the shade plugin: this one holds no dependency"
+		}
+	}
+	return []Remedy{r}
+}
+
+func (p Proposer) useShade() edit.Edit {
+	if p.Entry == nil {
+		return edit.UseShade{}
+	}
+	return edit.UseShade{MainClass: classfile.Dotted(p.Entry.Name)}
+}
+
+// Add declares new dependencies, each "group:artifact:version".
+func Add(artifacts ...string) Remedy {
+	r := Remedy{Kind: conflicts.AddDependency, Summary: "add " + strings.Join(artifacts, " and ") + " to the job"}
+	for _, artifact := range artifacts {
+		r.Edits = append(r.Edits, edit.Declare{Artifact: Coordinates(artifact), Scope: pom.Compile})
+	}
+	return r
+}
+
+// Coordinates reads "group:artifact:version".
+func Coordinates(text string) pom.Coordinates {
+	group, rest, _ := strings.Cut(text, ":")
+	artifact, version, _ := strings.Cut(rest, ":")
+	return pom.Coordinates{Group: group, Artifact: artifact, Version: version}
+}
+
+// Replace puts another artifact in a part's place.
+func Replace(part analysis.Part, artifact string) Remedy {
+	with := part.Coordinates
+	with.Artifact = artifact
+	return Remedy{
+		Kind: conflicts.ReplaceDependency, Summary: "use " + artifact + " in place of " + part.Artifact,
+		Edits: []edit.Edit{edit.Replace{Old: part.Coordinates, New: with}},
+	}
+}
+
+// Relocate moves a package of the job to a name of the job's own, or to the given one.
+func (p Proposer) Relocate(pkg, to string) Remedy {
+	from := classfile.Dotted(pkg)
+	if to == "" {
+		own := "job"
+		if p.Entry != nil {
+			own = cmp.Or(classfile.Package(p.Entry.Name), own)
+		}
+		if strings.HasPrefix(own, stock.Package) {
+			own = "job" // a name under Flink's would be parent-first again
+		}
+		to = own + "/shaded/" + pkg
+	}
+	relocation := pom.Relocation{Pattern: from, ShadedPattern: classfile.Dotted(to)}
+	r := Remedy{
+		Kind: conflicts.Relocate, Summary: "relocate " + from + " to " + relocation.ShadedPattern,
+		Edits:   []edit.Edit{edit.Relocate{Pattern: from, ShadedPattern: relocation.ShadedPattern}},
+		Job:     func(jar jarscan.Source) jarscan.Source { return build.Relocated(jar, []pom.Relocation{relocation}) },
+		Caveats: []string{"if state holds classes of " + from + ", their names change and older savepoints no longer restore"},
+	}
+	if slices.ContainsFunc(stock.LoggingPackages, func(logging string) bool { return strings.HasPrefix(pkg, logging) }) {
+		r.Caveats = []string{"a relocated logging library no longer writes to Flink's log"}
+	}
+	return r
+}
+
+// MergeServices adds the services transformer.
+func MergeServices() Remedy {
+	return Remedy{
+		Kind: conflicts.Packaging, Summary: "merge service files when shading, with the ServicesResourceTransformer",
+		Edits: []edit.Edit{edit.MergeServices{}},
+	}
+}
+
+// ProvideFlink makes every Flink runtime artifact that the job bundles provided, at the cluster's version.
+func (p Proposer) ProvideFlink(nodes []*tree.Node) Remedy {
+	r := Remedy{Kind: conflicts.Provided, Job: p.withoutClusterCopies}
+	var names []string
+	for _, node := range nodes {
+		if slices.ContainsFunc(node.Path()[:len(node.Path())-1], func(above *tree.Node) bool { return slices.Contains(nodes, above) }) {
+			continue
+		}
+		names = append(names, node.Artifact)
+		r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
+	}
+	if len(names) == 0 {
+		names = []string{"flink-core and the other Flink runtime modules"}
+		r.Edits = []edit.Edit{edit.Declare{Artifact: pom.Coordinates{Group: stock.Group, Artifact: "flink-core", Version: p.clusterVersion("VERSION")}, Scope: pom.Provided}}
+	}
+	r.Summary = "declare " + strings.Join(names, ", ") + " as provided"
+	return r
+}
+
+// AtClusterVersion adds to a remedy the edits that move Flink's modules to the cluster's version. It reports whether any has to move.
+func (p Proposer) AtClusterVersion(r Remedy, nodes []*tree.Node) (Remedy, bool) {
+	moved := false
+	r.Edits = slices.Clone(r.Edits)
+	for _, node := range nodes {
+		c := node.Coordinates
+		declared := slices.ContainsFunc(r.Edits, func(e edit.Edit) bool {
+			scope, ok := e.(edit.SetScope)
+			return ok && scope.Artifact.Key() == c.Key()
+		})
+		if c.Version = p.clusterVersion(c.Version); c.Version != node.Version && (declared || len(node.Path()) == 1) {
+			r.Edits, moved = append(r.Edits, edit.SetVersion{Artifact: c, Family: true}), true
+		}
+	}
+	if moved {
+		r.Summary += ", at the cluster's " + p.clusterVersion("")
+	}
+	return r, moved
+}
+
+// clusterVersion returns the cluster's version if Maven can be expected to find it, and otherwise the fallback.
+func (p Proposer) clusterVersion(fallback string) string {
+	version := p.Installation().Version.String()
+	if version == "" || strings.Trim(version, "0123456789.") != "" && p.Build.Source(pom.Coordinates{Group: stock.Group, Artifact: "flink-core", Version: version}) == nil {
+		return fallback
+	}
+	return version
+}
+
+// withoutClusterCopies takes out of a JAR the classes of Flink's that a distribution has, or has had.
+func (p Proposer) withoutClusterCopies(jar jarscan.Source) jarscan.Source {
+	return build.Without(jar, func(name string) bool {
+		return stock.InRuntimePackage(name) ||
+			strings.HasPrefix(name, stock.Package) && slices.ContainsFunc(p.Installation().Lib, func(lib *link.Archive) bool {
+				_, ok := lib.Source.Find(jarscan.KeyOf(name))
+				return ok && lib.Trusted
+			})
+	})
+}

@@ -1,0 +1,118 @@
+package remedy
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+	"flinkvet/pom"
+	"flinkvet/pom/edit"
+	"flinkvet/pom/tree"
+)
+
+func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
+	part, line := c.Culprit, p.Installation().Version.Line()
+	guava := pom.Coordinates{Group: stock.Group, Artifact: "flink-shaded-guava", Version: stock.ShadedGuava(c.Target.Name)}
+	switch {
+	case part.Own:
+		return []Remedy{p.RebuildForCluster(true)}
+	case !part.InJob():
+		remedies := []Remedy{p.OnCluster(conflicts.ClusterReplace, fmt.Sprintf("replace %s with its build for Flink %s", part.Label(), line), nil)}
+		if guava.Version != "" {
+			remedies = append(remedies, p.Install(guava, "lib"))
+		}
+		return remedies
+	}
+	remedies := slices.Concat(p.ForThisFlink(part), p.Nearby(part))
+	if part.Node != nil && len(part.Node.Path()) > 1 {
+		remedies = slices.Concat(guesses(p.ForThisFlink(p.DependencyPart(part.Node.Path()[0]))), remedies)
+	}
+	if guava.Version != "" {
+		remedies = append(remedies, Add(guava.Name()+":"+guava.Version))
+	}
+	return append(remedies, Say(conflicts.Version, fmt.Sprintf("use a release of %s that is built for Flink %s", subject(part), line)))
+}
+
+// RebuildForCluster moves the Flink modules that the job is compiled against to the cluster's version.
+// broken says that its source uses something which that version lacks.
+func (p Proposer) RebuildForCluster(broken bool) Remedy {
+	nodes := slices.DeleteFunc(slices.Clone(p.Build.Artifacts()), func(node *tree.Node) bool {
+		return node.Group != stock.Group || len(node.Path()) > 1 || !strings.HasPrefix(node.Version, BuiltFor(node.Coordinates)+".") ||
+			node.Packaged() && !stock.IsRuntimeArtifact(node.Group, node.Artifact) && strings.Contains(node.Artifact, "connector")
+	})
+	r, _ := p.AtClusterVersion(Remedy{Kind: conflicts.Version}, nodes)
+	r.Summary = "build the job against Flink " + p.Installation().Version.String()
+	if broken {
+		r.Blind, r.Manual = true, true
+		r.Caveats = []string{"the job's source has to change too, unless the compiler finds a replacement of the same name"}
+	}
+	return r
+}
+
+// ForOtherScala is for libraries built for another Scala than the cluster's.
+func (p Proposer) ForOtherScala() []Remedy {
+	remedies := []Remedy{p.ForThisScala()}
+	for _, jar := range p.Installation().Lib {
+		if strings.HasPrefix(path.Base(jar.Name), "flink-scala_") {
+			remove := p.Remove(jar.Name)
+			remove.Caveats = append(remove.Caveats, "jobs that use Flink's Scala API, or the unhidden planner, need that JAR")
+			remove.Deployment = func(d *flink.Deployment) {
+				d.Installation = d.Installation.Without(jar.Name)
+				d.Installation.Scala = ""
+			}
+			remedies = append(remedies, remove)
+		}
+	}
+	return remedies
+}
+
+func (p Proposer) forOtherJava(c *analysis.Cause) []Remedy {
+	release := p.Installation().JDK.Release
+	compile := Remedy{
+		Kind: conflicts.CompilerRelease, Summary: fmt.Sprintf("compile for Java %d (maven.compiler.release)", release),
+		Edits: []edit.Edit{edit.SetCompilerRelease{Release: release}}, Caveats: []string{"the source may then use nothing newer than that"},
+	}
+	switch replacements := stock.LeftTheJDK(c.Target.Name); {
+	case c.Kind == link.TooNew && c.Culprit.Own:
+		return []Remedy{compile, newerJava(c)}
+	case c.Kind == link.TooNew:
+		remedies := p.Nearby(c.Culprit)
+		if node := c.Culprit.Node; node != nil && len(node.Path()) > 1 {
+			remedies = slices.Concat(p.Nearby(p.DependencyPart(node.Path()[0])), remedies)
+		}
+		return append(remedies, p.otherBuild(c.Culprit, fmt.Sprintf("that runs on Java %d", release)), newerJava(c))
+	case c.Kind == link.MissingClass && replacements != nil && !c.Culprit.InJob():
+		return []Remedy{p.Install(Coordinates(replacements[0]), "lib")}
+	case c.Kind == link.MissingClass && replacements != nil:
+		return append(p.supplyFromBuild(c.Target.Name), Add(replacements...))
+	case c.Throws == link.IllegalAccessError && c.Symbol.Name == "":
+		key := stock.JavaOptionKeys[0]
+		option := "--add-exports=" + stock.ModuleOf(c.Target.Name) + "/" + classfile.Dotted(classfile.Package(c.Target.Name)) + "=ALL-UNNAMED"
+		set := p.Set(key, strings.TrimSpace(c.Run.Config.Get(key)+" "+option))
+		set.Summary = "add " + option + " to " + p.Installation().Version.KeyName(key)
+		return []Remedy{set}
+	case c.Culprit.Own:
+		compile.Blind = true
+		compile.Caveats = []string{"source and target alone are not enough: only release compiles against that Java's own API"}
+		return []Remedy{compile}
+	}
+	return append(p.Nearby(c.Culprit), p.otherBuild(c.Culprit, fmt.Sprintf("that runs on Java %d", release)))
+}
+
+func (p Proposer) otherBuild(part analysis.Part, quality string) Remedy {
+	if part.InJob() {
+		return Say(conflicts.Version, "use a release of "+subject(part)+" "+quality)
+	}
+	return p.OnCluster(conflicts.ClusterReplace, "replace "+part.Label()+" with a release "+quality, nil)
+}
+
+func newerJava(c *analysis.Cause) Remedy {
+	return Say(conflicts.Configure, fmt.Sprintf("run the cluster and the client on Java %d or later (env.java.home)", c.Target.Release()))
+}

@@ -1,0 +1,44 @@
+// Package remedy proposes changes that might cure a problem, in the order of preference. Package advice checks them.
+package remedy
+
+import (
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/internal/flink"
+	"flinkvet/jarscan"
+	"flinkvet/pom/edit"
+)
+
+// Remedy is one candidate. With none of Edits, Job and Deployment, only a person can carry it out or check it.
+type Remedy struct {
+	Kind     conflicts.FixKind
+	Summary  string
+	Commands []string
+	Caveats  []string
+	// Edits change the POM, and Job makes the same change to the JAR for when there is no POM.
+	Edits []edit.Edit
+	Job   func(jarscan.Source) jarscan.Source
+	// Deployment changes the installation or the submission. It is given a copy, whose fields it must replace rather than modify.
+	Deployment func(*flink.Deployment)
+	// Blind is set when only a real build can show what the edits do.
+	Blind bool
+	// Guess is set when the remedy is worth offering only if it checks out.
+	Guess bool
+	// Manual is set when the edits take more work than they show, so that they are never applied.
+	Manual bool
+}
+
+// Proposer proposes remedies for the problems of one scenario.
+type Proposer struct{ *analysis.Facts }
+
+// Say returns a remedy that can only be described.
+func Say(kind conflicts.FixKind, summary string, commands ...string) Remedy {
+	return Remedy{Kind: kind, Summary: summary, Commands: commands}
+}
+
+func guesses(remedies []Remedy) []Remedy {
+	for i := range remedies {
+		remedies[i].Guess = true
+	}
+	return remedies
+}

@@ -1,0 +1,189 @@
+package remedy
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/pom"
+	"flinkvet/pom/edit"
+)
+
+// localTries bounds how many versions are tried merely because this machine has them.
+const localTries = 3
+
+// SetVersion moves a part to a version.
+func SetVersion(part analysis.Part, version string) Remedy {
+	c := part.Coordinates
+	c.Version = version
+	return Remedy{
+		Kind: conflicts.Version, Summary: fmt.Sprintf("use %s %s in place of %s", c.Artifact, version, part.Version),
+		Edits: []edit.Edit{edit.SetVersion{Artifact: c, Family: true}},
+	}
+}
+
+// withFamily also moves the bundled artifacts that were released together with the part. It reports whether there are any.
+func (p Proposer) withFamily(part analysis.Part, version string) (Remedy, bool) {
+	r := SetVersion(part, version)
+	for _, node := range p.Build.Artifacts() {
+		if node.Group == part.Group && node.Version == part.Version && node.Key() != part.Coordinates.Key() && p.Build.Bundles(node) {
+			c := node.Coordinates
+			c.Version = version
+			r.Edits = append(r.Edits, edit.SetVersion{Artifact: c, Family: true})
+		}
+	}
+	r.Summary = fmt.Sprintf("use %s in place of %s for %s and the %d other modules of %s", version, part.Version, part.Artifact, len(r.Edits)-1, part.Group)
+	return r, len(r.Edits) > 1
+}
+
+// Requested returns the versions of a part that other artifacts asked for and did not get, its user's wish first.
+func (p Proposer) Requested(part, user analysis.Part) []string {
+	var wished, others []string
+	if p.Build == nil {
+		return nil
+	}
+	for _, path := range p.Build.Graph.Paths(part.Group, part.Artifact) {
+		node := path[len(path)-1]
+		for _, version := range []string{node.Version, node.ManagedFrom} {
+			switch {
+			case version == "" || version == part.Version || pom.IsRange(version):
+			case node.Parent.Artifact == user.Artifact:
+				wished = append(wished, version)
+			default:
+				others = append(others, version)
+			}
+		}
+	}
+	if p.Build.Editable() && user.Node != nil {
+		// The user's own POM still names its wish where an exclusion or a scope keeps it out of the graph.
+		if model, err := p.Build.Resolver.Find(user.Coordinates); err == nil {
+			if d := model.Dependency(part.Coordinates); d != nil && d.Version != part.Version && !pom.IsRange(d.Version) {
+				wished = append(wished, d.Version)
+			}
+		}
+	}
+	slices.SortFunc(others, func(a, b string) int { return pom.CompareVersions(b, a) })
+	return distinct(append(wished, others...))
+}
+
+func distinct(values []string) []string {
+	var kept []string
+	for _, value := range values {
+		if !slices.Contains(kept, value) {
+			kept = append(kept, value)
+		}
+	}
+	return kept
+}
+
+// nearby returns a few versions that this machine has, the next newer ones first.
+func (p Proposer) nearby(part analysis.Part) []string {
+	versions := p.Build.Versions(part.Coordinates)
+	at, found := slices.BinarySearchFunc(versions, part.Version, pom.CompareVersions)
+	older, newer := slices.Clone(versions[:at]), versions[at:]
+	if found {
+		newer = newer[1:]
+	}
+	slices.Reverse(older)
+	if len(newer) > localTries {
+		newer = append(slices.Clone(newer[:localTries-1]), newer[len(newer)-1])
+	}
+	return slices.Concat(newer, older[:min(localTries, len(older))])
+}
+
+// Align lists versions of a library that may satisfy its user: first those that the build asks for.
+func (p Proposer) Align(library, user analysis.Part) []Remedy {
+	if library.Artifact == "" || !library.InJob() {
+		return nil
+	}
+	wanted := p.Requested(library, user)
+	if sameFamily(library.Group, user.Group) && user.Version != library.Version {
+		wanted = distinct(append(wanted, user.Version))
+	}
+	var remedies []Remedy
+	for i, version := range wanted[:min(len(wanted), localTries)] {
+		alone := SetVersion(library, version)
+		alone.Guess = i > 0
+		if family, ok := p.withFamily(library, version); ok {
+			family.Guess = alone.Guess
+			remedies = append(remedies, family)
+		}
+		remedies = append(remedies, alone)
+	}
+	return remedies
+}
+
+func sameFamily(a, b string) bool {
+	parent := func(group string) string { return group[:max(strings.LastIndexByte(group, '.'), 0)] }
+	return a != "" && (a == b && a != "org.apache.commons" || strings.Count(a, ".") > 2 && parent(a) == parent(b))
+}
+
+// Nearby tries the other versions of a part that are on this machine.
+func (p Proposer) Nearby(part analysis.Part) []Remedy {
+	if part.Node == nil || !part.InJob() {
+		return nil
+	}
+	var remedies []Remedy
+	for _, version := range p.nearby(part) {
+		remedies = append(remedies, SetVersion(part, version))
+	}
+	return guesses(remedies)
+}
+
+// flinkLine matches a Flink release line inside an artifact's name or at the end of a connector's version.
+var flinkLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(-|flink)(1\.(?:1[0-9]|20)|2\.[0-9])($|[-_])`) })
+
+// BuiltFor returns the Flink release line that an artifact's coordinates say it was built for, or "".
+func BuiltFor(c pom.Coordinates) string {
+	if !strings.Contains(c.Group+c.Artifact, "flink") || strings.HasPrefix(c.Artifact, "flink-shaded") || c.Artifact == "force-shading" {
+		return ""
+	}
+	name, _ := stock.SplitScala(c.Artifact)
+	for _, text := range []string{name, c.Version} {
+		if match := flinkLine().FindStringSubmatch(text); match != nil && (text == c.Version || strings.Contains(name, "flink"+match[0]) || strings.HasSuffix(name, match[0]) && !strings.Contains(name, "hbase") || match[1] == "flink") {
+			return match[2]
+		}
+	}
+	if match := flinkLine().FindStringSubmatch("-" + c.Version[:max(strings.LastIndexByte(c.Version, '.'), 0)]); match != nil && c.Group == stock.Group && !strings.Contains(c.Artifact, "cdc") {
+		return match[2]
+	}
+	return ""
+}
+
+// ForThisFlink lists the builds of a connector or library that are made for the cluster's release.
+func (p Proposer) ForThisFlink(part analysis.Part) []Remedy {
+	line, built := p.Installation().Version.Line(), BuiltFor(part.Coordinates)
+	var remedies []Remedy
+	if built != "" && built != line && strings.Contains(part.Artifact, built) {
+		remedies = append(remedies, Replace(part, strings.Replace(part.Artifact, built, line, 1)))
+	}
+	for _, version := range slices.Backward(p.Build.Versions(part.Coordinates)) {
+		c := part.Coordinates
+		if c.Version = version; version != part.Version && BuiltFor(c) == line && version != p.clusterVersion("") {
+			remedies = append(remedies, SetVersion(part, version))
+		}
+	}
+	// Connectors left Flink's own releases in 1.18; formats and libraries are still part of them.
+	external := strings.Contains(part.Artifact, "connector") && p.Installation().Version.AtLeast("1.18")
+	if version := p.clusterVersion(""); part.Group == stock.Group && strings.HasPrefix(part.Version, built+".") && version != "" && built != line && !external {
+		remedies = slices.Insert(remedies, 0, SetVersion(part, version))
+	}
+	return remedies
+}
+
+// ForThisScala replaces every direct dependency that is built for another Scala.
+func (p Proposer) ForThisScala() Remedy {
+	scala := p.Installation().Scala
+	r := Remedy{Kind: conflicts.ReplaceDependency, Summary: "use the _" + scala + " builds of the job's Scala libraries"}
+	for _, node := range p.Build.Artifacts() {
+		if name, other := stock.SplitScala(node.Artifact); other != "" && other != scala && len(node.Path()) == 1 {
+			r.Edits = append(r.Edits, Replace(p.DependencyPart(node), name+"_"+scala).Edits...)
+		}
+	}
+	return r
+}

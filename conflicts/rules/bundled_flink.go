@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/jarscan"
+)
+
+var bundledFlink = Rule{
+	ID:    "bundled-flink",
+	Title: "The job JAR carries Flink's own runtime",
+	Explanation: "In a session the cluster's classes win, and the copy is only weight. On YARN the job JAR comes before `flink-dist` on the class path, so its copy replaces " +
+		"the cluster's, and the cluster's own code may no longer link. A vendor's build can differ from Apache's of the same version number. " +
+		"It is an error where that happens, and otherwise a warning.",
+	Exceptions: []string{"java.lang.NoSuchFieldError: DEPLOYMENT_MODE", "java.lang.NoSuchMethodError: org.apache.flink."},
+	Cures:      "Declare `flink-core` and the other runtime modules as `provided`, at the cluster's version, even where they arrive transitively.",
+	Claims:     func(c *analysis.Cause) bool { return c.Key() == analysis.BundledFlink },
+	Words: func(f *analysis.Facts, c *analysis.Cause) string {
+		what := c.Culprit.Label()
+		if c.Culprit.Artifact == "" {
+			what = "classes of " + cmp.Or(runtimeModule(c.Culprit.Archive), "Flink's")
+		}
+		return fmt.Sprintf("%s carries %s, which replaces the cluster's on %s", c.Culprit.Archive.Name, what, f.Deployment.Target)
+	},
+	Check: func(f *analysis.Facts) []Problem {
+		p := Problem{Key: analysis.BundledFlink, Remedies: remedy.Proposer.ForBundledFlink, Finding: conflicts.Finding{Severity: conflicts.Warning}}
+		jar, nodes := f.JobJar(), remedy.Proposer{Facts: f}.BundledFlink()
+		switch {
+		case jar != nil && !carriesRuntime(jar), jar == nil && len(nodes) == 0:
+			return nil
+		case len(nodes) > 0:
+			p.blame(f, f.DependencyPart(nodes[0]))
+			p.Message = fmt.Sprintf("the job bundles %s %s, which the cluster supplies", nodes[0].Artifact, nodes[0].Version)
+			for _, node := range nodes[1:] {
+				if p.More++; p.More <= relatedShown {
+					p.Related = append(p.Related, node.Artifact)
+				}
+			}
+		default:
+			p.blame(f, jarPart(jar))
+			p.Message = fmt.Sprintf("%s carries classes of %s, which the cluster supplies", jar.Name, runtimeModule(jar))
+		}
+		p.Notes = []string{"on YARN, a bundled copy takes the place of the cluster's"}
+		return []Problem{p}
+	},
+}
+
+func carriesRuntime(jar *flink.Jar) bool { return runtimeModule(jar) != "" }
+
+// runtimeModule returns the first module of Flink's runtime that a JAR holds, or "".
+func runtimeModule(jar *flink.Jar) string {
+	for _, marker := range stock.RuntimeMarkers {
+		if _, ok := jar.Source.Find(jarscan.ClassKey(marker.Class)); ok {
+			return marker.Artifact
+		}
+	}
+	return ""
+}

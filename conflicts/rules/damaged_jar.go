@@ -1,0 +1,32 @@
+package rules
+
+import (
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink"
+)
+
+var damagedJar = Rule{
+	ID:    "damaged-jar",
+	Title: "A JAR in the installation cannot be opened",
+	Explanation: "A download was cut short, or saved an error page under the JAR's name. The JVM passes over such a file in silence, so its classes are simply missing, " +
+		"and a job that needs them gets one of the other errors.",
+	Exceptions: []string{"java.util.zip.ZipException: zip END header not found", "java.util.zip.ZipException: error in opening zip file"},
+	Cures:      "Download the JAR again, and compare its checksum.",
+	Check: func(f *analysis.Facts) []Problem {
+		var problems []Problem
+		for _, jar := range f.Installation().Unreadable {
+			if jar.Damaged && jar.Role != flink.RoleOpt {
+				problems = append(problems, Problem{Key: "jar " + jar.Name, Finding: conflicts.Finding{
+					Severity: conflicts.Warning, Culprit: conflicts.Culprit{Archive: jar.Name}, Message: jar.Name + " is " + jar.Cause,
+				}, Remedies: func(p remedy.Proposer) []remedy.Remedy { return []remedy.Remedy{replaceDamaged(p, jar)} }})
+			}
+		}
+		return problems
+	},
+}
+
+func replaceDamaged(p remedy.Proposer, jar flink.Unreadable) remedy.Remedy {
+	return p.OnCluster(conflicts.ClusterReplace, "replace "+jar.Name+" with a whole copy", nil)
+}

@@ -1,0 +1,99 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/build"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/shellword"
+	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
+	"flinkvet/pom/edit"
+)
+
+var entryClass = Rule{
+	ID:          "entry-class",
+	Title:       "Flink cannot find the job's main method",
+	Explanation: "The entry class is that of `-c`, or else the manifest's `program-class` or `Main-Class`. None is named, or the JAR lacks the one that is, or that class has no `public static void main`.",
+	Exceptions: []string{
+		"Neither a 'Main-Class', nor a 'program-class' entry was found in the jar file", "The program's entry point class 'X' was not found in the jar file",
+		"The class X has no main(String[]) method",
+	},
+	Cures: "Name the right class in the manifest, or with `-c`.",
+	Check: func(f *analysis.Facts) []Problem {
+		jar, entry := f.JobJar(), f.Entry
+		if jar == nil || entry != nil && (entry.Unknown || entry.Archive != nil && (entry.Fault != nil || entry.Partial || analysis.MainMethod(entry).Class != nil)) {
+			return nil
+		}
+		p := Problem{Key: "entry class", Finding: conflicts.Finding{
+			Severity: conflicts.Error, Process: f.Main.Name, Throws: stock.ProgramException,
+			Culprit: conflicts.Culprit{Archive: jar.Name}, Location: location(f.Build.PackagingAt()),
+		}, Remedies: proposeEntryClass}
+		switch {
+		case entry == nil:
+			p.Message = jar.Name + " names no Main-Class, and no -c is given"
+			p.Detail = "Neither a 'Main-Class', nor a 'program-class' entry was found in the jar file."
+		case entry.Archive == nil:
+			p.Symbol = classfile.Dotted(entry.Name)
+			p.Message, p.Detail = fmt.Sprintf("the entry class %s is not in %s", p.Symbol, jar.Name), "The program's entry point class '"+p.Symbol+"' was not found in the jar file."
+		default:
+			p.Symbol = classfile.Dotted(entry.Name)
+			p.Message, p.Detail = fmt.Sprintf("the entry class %s has no static main method", p.Symbol), "The class "+p.Symbol+" has no main(String[]) method."
+		}
+		return []Problem{p}
+	},
+}
+
+func proposeEntryClass(p remedy.Proposer) []remedy.Remedy {
+	candidates := mainClasses(p.Facts)
+	var remedies []remedy.Remedy
+	for _, class := range candidates[:min(len(candidates), relatedShown)] {
+		flag := remedy.Remedy{Kind: conflicts.Configure, Summary: "submit with -c " + shellword.Quote(class), Deployment: func(d *flink.Deployment) { d.Submission.EntryClass = class }}
+		// Which of several jobs is meant is for the user to say.
+		if len(candidates) == 1 && p.Deployment.Submission.EntryClass == "" {
+			remedies = append(remedies, remedy.Remedy{
+				Kind: conflicts.Packaging, Summary: "name " + class + " as the main class", Edits: []edit.Edit{edit.SetMainClass{Class: class}},
+				Job: func(jar jarscan.Source) jarscan.Source { return build.WithMainClass(jar, class) },
+			})
+		}
+		remedies = append(remedies, flag)
+	}
+	return append(remedies, remedy.Say(conflicts.Configure, "name the job's class with -c, and see that the build packs it"))[:max(len(remedies), 1)]
+}
+
+// mainClasses returns the classes of the job that have a main method and use Flink; one with the simple name that was asked for, if there is one.
+func mainClasses(f *analysis.Facts) []string {
+	const mostRead = 3000
+	var found []string
+	source, read := f.JobJar().Source, 0
+	for _, entry := range source.Entries() {
+		name, ok := entry.ClassName()
+		if !ok || strings.Contains(name, "$") || strings.HasPrefix(name, stock.Package) && !strings.Contains(name, "example") || f.Build.Origin(entry) != nil {
+			continue
+		}
+		// Packaging puts the project's own classes first.
+		if read++; read > mostRead {
+			break
+		}
+		class, err := source.Class(entry)
+		if err != nil || class.Method("main", "([Ljava/lang/String;)V") < 0 {
+			continue
+		}
+		if f.Entry != nil && strings.EqualFold(classfile.SimpleName(f.Entry.Name), classfile.SimpleName(name)) {
+			return []string{classfile.Dotted(name)}
+		}
+		if code, err := class.Code(); err == nil && slices.ContainsFunc(code.Symbols, func(s classfile.Symbol) bool {
+			return strings.HasPrefix(s.Class, stock.Package) || s.Class == name+"$"
+		}) {
+			found = append(found, classfile.Dotted(name))
+		}
+	}
+	slices.Sort(found)
+	return found
+}

@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+)
+
+var miniBatchCDC = Rule{
+	ID:    "mini-batch-cdc",
+	Title: "Mini-batch is on while a CDC source starts midway",
+	Explanation: "A source that starts from the latest or a specific offset emits retractions of rows that the job never saw. With mini-batch on, " +
+		"changes to one key cancel out within a batch, and results are silently wrong.",
+	Cures: "Read from the start (`'scan.startup.mode' = 'initial'`), or turn `table.exec.mini-batch.enabled` off.",
+	Check: func(f *analysis.Facts) []Problem {
+		const key = "table.exec.mini-batch.enabled"
+		var problems []Problem
+		for _, table := range f.Uses.SQL.Tables {
+			for _, read := range table.Reads {
+				options := table.OptionsAt(read)
+				mode, _ := options.Get("scan.startup.mode")
+				captures := strings.HasSuffix(options.Value("connector"), "-cdc") || options.Value("connector") == "mysql"
+				if enabled, known := option(f, key, read.Query); known && isTrue(enabled) && captures && !read.Temporal && (mode.Value == "latest-offset" || mode.Value == "specific-offset") {
+					problems = append(problems, sqlWarning(f, key, table, mode.Place,
+						fmt.Sprintf("%s starts from the %s while mini-batch is on, so changes can cancel out", table.Name, strings.ReplaceAll(mode.Value, "-", " ")),
+						remedy.Say(conflicts.Configure, "read from the start: 'scan.startup.mode' = 'initial'"), remedy.Say(conflicts.Configure, "SET '"+key+"' = 'false'")))
+				}
+			}
+		}
+		return problems
+	},
+}

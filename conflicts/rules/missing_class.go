@@ -1,0 +1,97 @@
+package rules
+
+import (
+	"fmt"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+)
+
+var missingClass = Rule{
+	ID:    "missing-class",
+	Title: "A class that the job reaches is on no class path",
+	Explanation: "The JVM loads a class when code first needs it, so a job can start and then fail. The class may belong to a library " +
+		"that is `provided`, excluded or filtered out while the cluster lacks it, or to a newer version of a library than the one that Maven chose. " +
+		"A library of which there is no sign at all is usually optional, and is only a note unless the job's own code uses it or nothing can avoid it.",
+	Exceptions: []string{"java.lang.NoClassDefFoundError", "java.lang.ClassNotFoundException", "No LoginModule found for"},
+	Cures:      "Bundle the library, put it in `lib/` or pass it with `-C`; or move to the version that has the class. If the cluster has it relocated, relocate the job's references the same way.",
+	Claims:     func(c *analysis.Cause) bool { return c.Kind == link.MissingClass || c.Kind == link.BadProvider },
+	Words: func(_ *analysis.Facts, c *analysis.Cause) string {
+		name := classfile.Dotted(c.Target.Name)
+		switch node := c.Culprit.Node; {
+		case c.Kind == link.BadProvider:
+			return fmt.Sprintf("a service file for %s lists %s, which no JAR has", classfile.SimpleName(c.From.Name), name)
+		case c.Blame == analysis.Absent && c.Culprit.Archive == nil && node != nil && !node.Packaged():
+			return fmt.Sprintf("%s needs %s from %s, which is %s but not on the cluster", c.User, name, c.Culprit, node.Scope)
+		case c.Blame == analysis.Absent && c.Culprit.Archive == nil && node != nil:
+			return fmt.Sprintf("%s needs %s from %s, which packaging leaves out", c.User, name, c.Culprit)
+		case c.Blame == analysis.Displacing:
+			return displacement(c)
+		case c.Used.Archive != nil && c.Used.Key() != c.User.Key():
+			return fmt.Sprintf("%s needs %s, which %s does not have", c.User.Label(), name, c.Used)
+		}
+		return fmt.Sprintf("%s needs %s, which no JAR has", c.User, name)
+	},
+	Check: checkNamedClasses,
+}
+
+// checkNamedClasses finds the classes that an option or a CREATE FUNCTION names in vain.
+func checkNamedClasses(f *analysis.Facts) []Problem {
+	var problems []Problem
+	for _, use := range f.Uses.Classes {
+		r := f.Main
+		if class := r.VM.Load(r.Context, use.Class); class.Unknown || class.Archive != nil || !hasCluster(f) || f.Uses.AddsJars {
+			continue
+		}
+		name, twins := classfile.Dotted(use.Class), r.RelocatedTwins(use.Class)
+		p := Problem{Key: "named " + use.Class, Finding: conflicts.Finding{
+			Severity: errorIf(use.Certain), Symbol: name, Process: r.Name, Throws: link.ClassNotFoundException, Detail: name,
+		}}
+		switch {
+		case use.Login:
+			p.Throws, p.Detail = "javax.security.auth.login.LoginException", "No LoginModule found for "+name
+			p.Severity = errorIf(use.Certain && f.Uses.Executes)
+		case use.Function:
+			p.Throws, p.Detail = stock.ValidationException, "Cannot instantiate user-defined function"
+		}
+		switch {
+		case len(twins) > 0:
+			found, _ := r.VM.Locate(r.Context, twins[0])
+			if found.Archive.Trusted {
+				continue
+			}
+			p.Message = fmt.Sprintf("%s names %s, but %s has that class only under a relocated name", use.Where, name, found.Archive.Name)
+			p.Hidden = []conflicts.Copy{{Name: classfile.Dotted(twins[0]), Archive: found.Archive.Name, Why: "the same class, relocated"}}
+			p.blame(f, f.PartOf(found.Archive, found.Entry.Name))
+			p.Remedies = always(remedy.Say(conflicts.Configure, "write "+classfile.Dotted(twins[0])+" in its place"))
+		case use.Function:
+			p.Message = fmt.Sprintf("%s declares a function of class %s, which no JAR has", use.Where, name)
+			p.Remedies = func(p remedy.Proposer) []remedy.Remedy {
+				return append(p.SupplyClass(use.Class), remedy.Say(conflicts.ClusterAdd, "put the function's JAR in lib/, bundle it, or name it with ADD JAR"))
+			}
+		default:
+			continue
+		}
+		p.at(f, use.Place)
+		problems = append(problems, p)
+	}
+	return problems
+}
+
+// displacement words a foreign copy that breaks the cluster's own code.
+func displacement(c *analysis.Cause) string {
+	class := c.Displaced()
+	return fmt.Sprintf("%s has its own %s, which takes the place of the one in %s and breaks %s",
+		c.Culprit, classfile.Dotted(analysis.LibraryPackage(class.Name)), class.Displaces.Name, victim(c))
+}
+
+func victim(c *analysis.Cause) string {
+	if c.ThroughCluster() {
+		return "the cluster's own code"
+	}
+	return c.User.Label()
+}

@@ -1,0 +1,95 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+)
+
+var missingDriver = Rule{
+	ID:          "missing-driver",
+	Title:       "A JDBC URL has no driver",
+	Explanation: "Flink's JDBC connector brings no drivers. The job names a `jdbc:` URL of a well-known database, and no class path has that database's driver, or no service file lists it.",
+	Exceptions:  []string{"java.sql.SQLException: No suitable driver found for", "java.lang.ClassNotFoundException: com.mysql.cj.jdbc.Driver"},
+	Cures:       "Bundle the driver or put it in `lib/`, beside the connector.",
+	Check: func(f *analysis.Facts) []Problem {
+		var problems []Problem
+		r := clusterRun(f)
+		for _, url := range f.Uses.Databases {
+			driver, known := stock.DriverFor(url.Scheme)
+			if !known || !hasCluster(f) || f.Uses.AddsJars || r.VM.Unseen(r.Context, driver.Classes[0]) {
+				continue
+			}
+			p := Problem{Key: "absent " + analysis.LibraryPackage(driver.Classes[0]), Finding: conflicts.Finding{
+				Severity: errorIf(url.Certain && (f.Uses.Executes || url.Manager)), Process: r.Name, Symbol: "jdbc:" + url.Scheme,
+				Throws: "java.sql.SQLException", Detail: "No suitable driver found for jdbc:" + url.Scheme + ":",
+			}}
+			switch class := r.Driver(url); {
+			case class == nil:
+				if !url.Manager || namesDriver(f, driver) {
+					p.Throws, p.Detail = link.ClassNotFoundException, classfile.Dotted(driver.Classes[0])
+				}
+				usual := remedy.Coordinates(driver.Artifact)
+				p.Message = fmt.Sprintf("%s names a jdbc:%s URL, but no class path has its driver (%s)", url.Where, url.Scheme, usual.Artifact)
+				p.Remedies = func(p remedy.Proposer) []remedy.Remedy { return supplyDriver(p, driver) }
+				if holders := f.Build.Holders(driver.Classes[0] + ".class"); len(holders) > 0 {
+					p.blame(f, f.DependencyPart(holders[0].Node))
+					p.Key = f.DependencyPart(holders[0].Node).Key()
+				}
+			case url.Manager && !namesDriver(f, driver) && !listsDriver(r, driver, class):
+				p.Message = fmt.Sprintf("%s has the driver for jdbc:%s, but its service entry was lost in packaging", f.ClassPart(class), url.Scheme)
+				p.Key, p.Remedies = "lost services", restoreEntry(stock.JDBCDriver, class)
+				p.blame(f, f.ClassPart(class))
+			default:
+				continue
+			}
+			p.at(f, url.Place)
+			problems = append(problems, p)
+		}
+		return problems
+	},
+}
+
+// namesDriver reports whether the job loads the driver by its name or uses its class, which registers it.
+func namesDriver(f *analysis.Facts, driver stock.Driver) bool {
+	return slices.ContainsFunc(f.Main.Walk.Reached(), func(step *link.Step) bool {
+		for ref, symbol := range f.Main.VM.Refs(step.Method) {
+			if !f.IsOwn(step.Method.Class) {
+				break
+			}
+			if slices.Contains(driver.Classes, symbol.Class) || ref.Op == classfile.String && slices.Contains(driver.Classes, classfile.Internal(symbol.Name)) ||
+				symbol.Name == "forName" && ref.Arg == 0 {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func listsDriver(r *analysis.Run, driver stock.Driver, found *link.Class) bool {
+	return slices.ContainsFunc(r.VM.Providers(r.Context, r.VM.Load(r.Context, stock.JDBCDriver)), func(p link.Provider) bool {
+		return p.Class == found || analysis.LibraryPackage(p.Class.Name) == analysis.LibraryPackage(driver.Classes[0])
+	})
+}
+
+func supplyDriver(p remedy.Proposer, driver stock.Driver) []remedy.Remedy {
+	for _, class := range driver.Classes {
+		if remedies := p.SupplyClass(class); len(remedies) > 0 {
+			return remedies
+		}
+	}
+	usual := remedy.Coordinates(driver.Artifact)
+	if local := p.Build.Versions(usual); len(local) > 0 && !slices.Contains(local, usual.Version) {
+		usual.Version = local[len(local)-1]
+	}
+	if p.JobJar() == nil {
+		return []remedy.Remedy{p.Install(usual, "lib")}
+	}
+	return []remedy.Remedy{remedy.Add(usual.Name() + ":" + usual.Version), p.Install(usual, "lib")}
+}

@@ -1,0 +1,138 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
+	"flinkvet/pom/tree"
+)
+
+var missingFactory = Rule{
+	ID:    "missing-factory",
+	Title: "No factory answers to a connector, format, catalog or module that the job uses",
+	Explanation: "Factories are looked for on the class path of the process that plans the query. `plugins/` and `opt/` are not searched, and neither `yarn.ship-files` " +
+		"nor `yarn.provided.lib.dirs` reaches the client of a per-job or session submission.",
+	Exceptions: []string{"Could not find any factory for identifier", "Cannot discover a connector using option"},
+	Cures:      "Bundle the connector, put its SQL JAR in `lib/`, or pass it with `-C file://…`.",
+	Check: func(f *analysis.Facts) []Problem {
+		var problems []Problem
+		for _, use := range unserved(f) {
+			p := unservedProblem(f, use)
+			p.Message = fmt.Sprintf("no factory for %s is on the class path of the %s", use, f.Main.Name)
+			spare, declared := spareFactory(f, use), declaredFactory(f, use, false)
+			if declared != nil {
+				p.Message += fmt.Sprintf(": %s is %s, but the cluster lacks it", declared.Artifact, declared.Scope)
+				p.blame(f, f.DependencyPart(declared))
+			}
+			if spare != nil {
+				p.Hidden = []conflicts.Copy{{Archive: spare.Name, Why: whyOutOfReach(spare)}}
+				p.Culprit.Archive = spare.Name
+				if spare.Role == flink.RolePlugin {
+					p.Key = jarPart(spare).Key()
+				}
+			}
+			for _, damaged := range f.Installation().Unreadable {
+				if damaged.Role == flink.RoleLib && strings.Contains(damaged.Name, strings.TrimPrefix(stock.ArtifactFor(use.Identifier), "flink-sql-")) {
+					p.Notes = append(p.Notes, damaged.Name+" may be the JAR that had it: "+damaged.Cause)
+					p.Culprit.Archive, p.Key = damaged.Name, "jar "+damaged.Name
+					p.Remedies = func(p remedy.Proposer) []remedy.Remedy { return []remedy.Remedy{replaceDamaged(p, damaged)} }
+				}
+			}
+			if p.Remedies == nil {
+				p.Remedies = func(p remedy.Proposer) []remedy.Remedy { return supplyFactory(p, use, spare, declared) }
+			}
+			problems = append(problems, p)
+		}
+		return problems
+	},
+}
+
+// unserved returns the identifiers that the job uses and that no factory is known, or might be thought, to answer to.
+func unserved(f *analysis.Facts) []analysis.FactoryUse {
+	r := f.Main
+	if len(f.Uses.Factories) == 0 || !hasCluster(f) || f.Uses.AddsJars || r.VM.Unseen(r.Context, stock.Package) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(f.Uses.Factories), func(use analysis.FactoryUse) bool {
+		mayServe := func(p *analysis.Provider) bool {
+			return p.Class.Archive != nil && !p.Class.Trusted && use.Serves(p) && r.Identifier(p, "factoryIdentifier") == ""
+		}
+		legacyCatalog := func(service string) bool {
+			return use.Kind == analysis.Catalog && slices.ContainsFunc(r.Discover(r.Context, service), func(p *analysis.Provider) bool {
+				return !p.Class.Trusted && p.Class.Supertype(stock.CatalogFactory) != nil
+			})
+		}
+		return len(r.Selected(use)) > 0 || slices.ContainsFunc(r.Discover(r.Context, stock.Factory), mayServe) || slices.ContainsFunc(stock.LegacyFactories, legacyCatalog)
+	})
+}
+
+func unservedProblem(f *analysis.Facts, use analysis.FactoryUse) Problem {
+	p := Problem{Key: "factory " + use.Identifier, Finding: conflicts.Finding{
+		Severity: errorIf(use.Certain), Process: f.Main.Name, Symbol: use.Identifier,
+		Throws: stock.ValidationException, Detail: "Could not find any factory for identifier '" + use.Identifier + "'",
+	}}
+	p.at(f, use.Place)
+	return p
+}
+
+func spareFactory(f *analysis.Facts, use analysis.FactoryUse) *flink.Jar {
+	for _, jar := range (remedy.Proposer{Facts: f}).Spares() {
+		if f.Main.Offers(jar, stock.Factory, "factoryIdentifier", use.Identifier) != nil {
+			return jar
+		}
+	}
+	return nil
+}
+
+// declaredFactory returns the dependency that has the factory, among those that the build does or does not bundle.
+func declaredFactory(f *analysis.Facts, use analysis.FactoryUse, bundled bool) *tree.Node {
+	for _, holder := range f.Build.Holders(jarscan.ServicesFolder + classfile.Dotted(stock.Factory)) {
+		if f.Build.Bundles(holder.Node) == bundled && f.Main.Offers(&flink.Jar{Source: holder.Source}, stock.Factory, "factoryIdentifier", use.Identifier) != nil {
+			return holder.Node
+		}
+	}
+	return nil
+}
+
+func whyOutOfReach(jar *flink.Jar) string {
+	switch jar.Role {
+	case flink.RolePlugin:
+		return "has it, but plugins/ is not searched for that"
+	case flink.RoleOpt:
+		return "has it, but opt/ is on no class path"
+	case flink.RoleUsrlib:
+		return "has it, but only an application cluster reads usrlib/"
+	}
+	return "has it, but reaches only the cluster, not the client"
+}
+
+func supplyFactory(p remedy.Proposer, use analysis.FactoryUse, spare *flink.Jar, declared *tree.Node) []remedy.Remedy {
+	var remedies []remedy.Remedy
+	if spare != nil {
+		remedies = p.Supply(spare)
+	}
+	if declared != nil {
+		remedies = append(remedies, p.Bundle(declared)...)
+		if spare == nil {
+			remedies = append(remedies, p.Install(declared.Coordinates, "lib"))
+		}
+	}
+	if len(remedies) > 0 {
+		return remedies
+	}
+	artifact := cmp.Or(stock.ArtifactFor(use.Identifier), "the JAR of "+use.String()) + " for Flink " + p.Installation().Version.Line()
+	remedies = []remedy.Remedy{p.OnCluster(conflicts.ClusterAdd, "put "+artifact+" in lib/", nil)}
+	if p.JobJar() != nil {
+		remedies = append(remedies, remedy.Say(conflicts.AddDependency, "add "+artifact+" to the job, with compile scope"))
+	}
+	return remedies
+}

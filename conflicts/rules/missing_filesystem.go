@@ -1,0 +1,169 @@
+package rules
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/jarscan/classfile"
+	"flinkvet/pom"
+)
+
+var missingFilesystem = Rule{
+	ID:    "missing-filesystem",
+	Title: "No file system serves a path's scheme",
+	Explanation: "File systems are registered from the class path and from `plugins/` when a process starts, before any job is loaded. So one inside the job JAR counts " +
+		"only on YARN, a JAR directly in `plugins/` is ignored, and Hadoop must be on the cluster's class path for `hdfs://`. " +
+		"A file sink also needs a recoverable writer, which Presto's S3, and Hadoop's file systems other than HDFS, do not have.",
+	Exceptions: []string{"Could not find a file system implementation for scheme", "Hadoop is not in the classpath/dependencies", stock.NoPrestoWriter},
+	Cures: "Copy the file system's JAR from `opt/` into a folder of its own under `plugins/`, or set `HADOOP_CLASSPATH`. " +
+		"On Alibaba EMR up to 3.40, copy `jindo-flink-*-full.jar` from `/opt/apps/extra-jars/flink/` into `lib/`.",
+	Check: func(f *analysis.Facts) []Problem {
+		if !hasCluster(f) {
+			return nil
+		}
+		r := clusterRun(f)
+		var problems []Problem
+		for _, path := range usedPaths(f) {
+			if p, ok := checkScheme(f, r, path); ok {
+				problems = append(problems, p)
+			}
+		}
+		for _, scheme := range slices.Sorted(maps.Keys(r.FileSystems().Lost)) {
+			if scheme != "" && r.FileSystems().Winner(scheme) == nil {
+				problems = append(problems, lostScheme(f, r, analysis.Location{Scheme: scheme}))
+			}
+		}
+		return problems
+	},
+}
+
+func usedPaths(f *analysis.Facts) []analysis.Location {
+	return append(slices.Clone(f.Uses.Paths), clusterRun(f).ConfiguredPaths()...)
+}
+
+func schemeProblem(f *analysis.Facts, r *analysis.Run, path analysis.Location) Problem {
+	p := Problem{Key: "scheme " + path.Scheme, Finding: conflicts.Finding{
+		Severity: errorIf(path.Certain), Process: r.Name, Symbol: path.Scheme + "://",
+		Throws: stock.UnsupportedScheme, Detail: "Could not find a file system implementation for scheme '" + path.Scheme + "'",
+	}}
+	p.at(f, path.Place)
+	return p
+}
+
+func checkScheme(f *analysis.Facts, r *analysis.Run, path analysis.Location) (Problem, bool) {
+	registry, scheme := r.FileSystems(), path.Scheme
+	plugin, own := stock.PluginFor(scheme, f.Installation().Version)
+	fallsBack := !own || slices.Contains(r.Config.List(stock.FallbackKey), scheme)
+	has := func(class string) bool {
+		return r.VM.Load(r.System, class).Archive != nil || r.VM.Unseen(r.System, class)
+	}
+	switch winner := registry.Winner(scheme); {
+	case len(registry.Registered[scheme]) > 1 && r.WriterRefusal(registry.Registered[scheme][0], scheme) == "":
+		return Problem{}, false // one that would do is shadowed
+	case winner != nil:
+		return checkWriter(f, r, path, r.WriterRefusal(winner, scheme), winner)
+	case registry.Open, r.VM.Unseen(r.System, stock.Package):
+		return Problem{}, false
+	case fallsBack && has(stock.HadoopBase) && (scheme != "hdfs" || has(stock.HDFS)):
+		// Vendors patch this wrapper for their own stores, and Hadoop's site files can add any scheme.
+		if stock.HadoopHasWriter(scheme) || strings.Trim(f.Installation().Version.String(), "0123456789.") != "" {
+			return Problem{}, false
+		}
+		return checkWriter(f, r, path, stock.NoHadoopWriter, nil)
+	case len(registry.Lost[scheme]) > 0:
+		return lostScheme(f, r, path), true
+	}
+	p := schemeProblem(f, r, path)
+	p.Message = fmt.Sprintf("%s names a path on %s://, which no file system serves", path.Where, scheme)
+	candidates := slices.Concat(remedy.Proposer{Facts: f}.Spares(), []*flink.Jar{f.JobJar()})
+	var spare *flink.Jar
+	for _, jar := range candidates {
+		if jar == nil {
+			continue
+		}
+		if class := r.Offers(jar, stock.FileSystemFactory, "getScheme", scheme); class != nil {
+			why := "has it, but is not in a folder of its own under plugins/"
+			if jar.Role == flink.RoleJob {
+				why = "has it, but file systems are registered before the job is loaded"
+			}
+			spare, p.Culprit.Archive = jar, jar.Name
+			p.Hidden = []conflicts.Copy{{Name: classfile.Dotted(class.Name), Archive: jar.Name, Why: why}}
+			break
+		}
+	}
+	if spare != nil && spare.Role == flink.RolePlugin {
+		p.Key = jarPart(spare).Key()
+	}
+	if fallsBack && spare == nil {
+		p.Notes = []string{"Flink leaves this scheme to Hadoop, which must be on the cluster's own class path: bundling it does not help"}
+	}
+	p.Remedies = func(p remedy.Proposer) []remedy.Remedy { return supplyFileSystem(p, scheme, spare, plugin, own) }
+	return p, true
+}
+
+func supplyFileSystem(p remedy.Proposer, scheme string, spare *flink.Jar, plugin stock.SchemePlugin, own bool) []remedy.Remedy {
+	var remedies []remedy.Remedy
+	switch {
+	case spare != nil && spare.Role == flink.RolePlugin:
+		return []remedy.Remedy{p.Move(spare, remedy.PluginFolder(spare)), p.Move(spare, "lib")}
+	case spare != nil && spare.Role == flink.RoleJob:
+		return []remedy.Remedy{p.OnCluster(conflicts.ClusterAdd, "put the JAR of the "+scheme+":// file system in a folder of its own under plugins/", nil)}
+	case spare != nil && strings.HasPrefix(path.Base(spare.Name), "flink-"):
+		remedies = append(remedies, p.Copy(spare, remedy.PluginFolder(spare)+"/"+path.Base(spare.Name)))
+	case spare != nil:
+		return []remedy.Remedy{p.Copy(spare, "lib/"+path.Base(spare.Name))} // a vendor's JAR uses Hadoop from the class path
+	case own:
+		c := pom.Coordinates{Group: stock.Group, Artifact: plugin.Artifact, Version: p.Installation().Version.String()}
+		remedies = append(remedies, p.Install(c, "plugins/"+strings.TrimPrefix(plugin.Artifact, "flink-")))
+	case stock.IsFileScheme(scheme):
+		return []remedy.Remedy{remedy.HadoopClasspath()}
+	default:
+		return []remedy.Remedy{p.OnCluster(conflicts.ClusterAdd, "put the JAR of the "+scheme+":// file system in a folder of its own under plugins/", nil), remedy.HadoopClasspath()}
+	}
+	if plugin.Vendor != "" {
+		remedies = append(remedies, p.OnCluster(conflicts.ClusterAdd, plugin.Vendor, nil, plugin.VendorCommand))
+	}
+	return remedies
+}
+
+// lostScheme is for a scheme whose factory is installed but fails to register, which Flink only logs.
+func lostScheme(f *analysis.Facts, r *analysis.Run, path analysis.Location) Problem {
+	provider := r.FileSystems().Lost[path.Scheme][0]
+	cause := providerCause(f, r, provider)
+	p := schemeProblem(f, r, path)
+	p.Message = fmt.Sprintf("the %s:// file system of %s fails to register, because of %s", path.Scheme, provider.Listed[0].Name, cause.Culprit)
+	p.Notes = []string{"Flink only logs the cause, " + cause.Throws + ": " + cause.Detail}
+	p.Key, p.Remedies = cause.Key(), func(p remedy.Proposer) []remedy.Remedy { return p.For(cause) }
+	p.Loaded, p.Hidden = copies(f, cause)
+	p.blame(f, cause.Culprit)
+	return p
+}
+
+// checkWriter is for a file sink on a file system that has no recoverable writer. winner is nil for Hadoop's fallback.
+func checkWriter(f *analysis.Facts, r *analysis.Run, path analysis.Location, refusal string, winner *analysis.Provider) (Problem, bool) {
+	if !path.Sink || refusal == "" || !f.Uses.Executes {
+		return Problem{}, false
+	}
+	p := schemeProblem(f, r, path)
+	p.Throws, p.Detail = "java.lang.UnsupportedOperationException", refusal
+	p.Message = fmt.Sprintf("a file sink writes to %s://, but Hadoop's file system for it has no recoverable writer", path.Scheme)
+	if winner != nil {
+		p.Message = fmt.Sprintf("a file sink writes to %s://, but the file system of %s has no recoverable writer", path.Scheme, winner.Listed[0].Name)
+		p.Culprit.Archive = winner.Listed[0].Name
+	}
+	p.Remedies = func(p remedy.Proposer) []remedy.Remedy {
+		if winner != nil && stock.IsPresto(winner.Class.Name) {
+			return []remedy.Remedy{p.OnCluster(conflicts.ClusterAdd, "add flink-s3-fs-hadoop as a plugin, and write to s3a://", nil)}
+		}
+		return []remedy.Remedy{p.OnCluster(conflicts.ClusterReplace, "install a file system for "+path.Scheme+":// that has a recoverable writer: the vendor's, or that of a later Flink", nil)}
+	}
+	return p, true
+}

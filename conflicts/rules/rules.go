@@ -1,0 +1,87 @@
+// Package rules judges the facts of an analysis. Each rule is one value, in a file of its own.
+package rules
+
+import (
+	"slices"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+)
+
+// Rule is one kind of finding, with its page of the manual.
+type Rule struct {
+	ID    string
+	Title string
+	// Explanation says what goes wrong, and Cures what to do. Both are Markdown.
+	Explanation, Cures string
+	// Exceptions holds the texts that people search for.
+	Exceptions []string
+
+	// Claims says whether a group of broken references is this rule's, and Words gives its message.
+	Claims func(*analysis.Cause) bool
+	Words  func(*analysis.Facts, *analysis.Cause) string
+	// Check finds whatever else the rule reports.
+	Check func(*analysis.Facts) []Problem
+}
+
+// Problem is a finding that has no fixes yet.
+type Problem struct {
+	conflicts.Finding
+	// Key identifies the root cause, here and in a changed scenario. Of problems that share one, the worst speaks.
+	Key string
+	// Remedies proposes cures. It may be nil.
+	Remedies func(remedy.Proposer) []remedy.Remedy
+}
+
+// All lists the rules, the most specific first.
+var All = []*Rule{
+	&misplacedOption, &jarLayout, &entryClass, &signatureFiles, &damagedJar,
+	&plannerClash, &duplicateFactory, &shadowedFilesystem, &missingFilesystem, &lostService, &brokenProvider, &missingFactory, &missingDriver,
+	&pluginLayout, &loggingBinding, &bundledFlink, &scalaVersion, &flinkVersion, &javaVersion,
+	&loaderConflict, &missingClass, &missingMember, &incompatibleClass,
+	&miniBatchCDC, &hologresUpsertSource, &lindormMaterialize,
+	&staleJar, &versionConflict, &duplicateClass,
+}
+
+// Run applies every rule, and returns one problem for each root cause, worst first.
+func Run(f *analysis.Facts) []Problem {
+	var problems []Problem
+	unclaimed := slices.Clone(f.Causes)
+	for _, rule := range All {
+		first := len(problems)
+		unclaimed = slices.DeleteFunc(unclaimed, func(cause *analysis.Cause) bool {
+			claimed := rule.Claims != nil && rule.Claims(cause)
+			if claimed {
+				problems = append(problems, fromCause(f, cause, rule.Words(f, cause)))
+			}
+			return claimed
+		})
+		if rule.Check != nil {
+			problems = append(problems, rule.Check(f)...)
+		}
+		for i := first; i < len(problems); i++ {
+			problems[i].Rule = rule.ID
+		}
+	}
+	slices.SortStableFunc(problems, func(a, b Problem) int { return b.Severity.Rank() - a.Severity.Rank() })
+	spoken := map[string]bool{}
+	return slices.DeleteFunc(problems, func(p Problem) bool {
+		repeated := spoken[p.Key]
+		spoken[p.Key] = true
+		return repeated
+	})
+}
+
+// errorIf returns an error for what is certain, and a warning otherwise.
+func errorIf(certain bool) conflicts.Severity {
+	if certain {
+		return conflicts.Error
+	}
+	return conflicts.Warning
+}
+
+// always returns remedies that need no search.
+func always(remedies ...remedy.Remedy) func(remedy.Proposer) []remedy.Remedy {
+	return func(remedy.Proposer) []remedy.Remedy { return remedies }
+}

@@ -1,0 +1,41 @@
+package rules
+
+import (
+	"fmt"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/build"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/jarscan"
+	"flinkvet/pom/edit"
+)
+
+var signatureFiles = Rule{
+	ID:    "signature-files",
+	Title: "A dependency's signature is left in the fat JAR",
+	Explanation: "A signature covers its own JAR's manifest. Copied into a fat JAR it no longer matches, and the JVM refuses every class in that JAR, " +
+		"even if the signed library is never used. A signature file without its block is harmless.",
+	Exceptions: []string{"java.lang.SecurityException: Invalid signature file digest for Manifest main attributes"},
+	Cures:      "Filter `META-INF/*.SF`, `*.DSA` and `*.RSA` out of every artifact when shading.",
+	Check: func(f *analysis.Facts) []Problem {
+		jar := f.JobJar()
+		if jar == nil {
+			return nil
+		}
+		stale, ok := jarscan.StaleSignature(jar.Source)
+		if !ok {
+			return nil
+		}
+		p := Problem{Key: "signature", Finding: conflicts.Finding{
+			Severity: conflicts.Error, Process: f.Main.Name, Symbol: stale, Message: fmt.Sprintf("%s holds the signature %s, which does not match its manifest", jar.Name, stale),
+			Throws: "java.lang.SecurityException", Detail: "Invalid signature file digest for Manifest main attributes",
+		}, Remedies: always(remedy.Remedy{
+			Kind: conflicts.Packaging, Summary: "filter signature files out when shading", Edits: []edit.Edit{edit.DropSignatures{}},
+			Job: func(jar jarscan.Source) jarscan.Source { return build.Without(jar, jarscan.IsSignature) },
+		})}
+		p.blame(f, f.PartOf(jar, stale))
+		p.Culprit.Package = ""
+		return []Problem{p}
+	},
+}

@@ -1,0 +1,22 @@
+package rules
+
+import (
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+)
+
+var staleJar = Rule{
+	ID:          "stale-jar",
+	Title:       "The job JAR is older than its POM",
+	Explanation: "The verdict is about the JAR, which is what the cluster gets. If the POM has changed since, the JAR may not be what the next build makes.",
+	Cures:       "Run `mvn package` and check again.",
+	Check: func(f *analysis.Facts) []Problem {
+		if !f.Stale || f.JobJar() == nil {
+			return nil
+		}
+		return []Problem{{Key: "stale", Remedies: always(remedy.Say(conflicts.Packaging, "build it again", "mvn package")), Finding: conflicts.Finding{
+			Severity: conflicts.Warning, Message: f.JobJar().Name + " is older than its POM", Culprit: conflicts.Culprit{Archive: f.JobJar().Name},
+		}}}
+	},
+}

@@ -1,0 +1,101 @@
+// Package verdict turns a scenario into a report.
+package verdict
+
+import (
+	"cmp"
+	"slices"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/advice"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/rules"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+)
+
+// Options are the choices that are no part of the scenario.
+type Options struct {
+	Gradle bool // word the fixes for a Gradle build
+}
+
+// Check analyses a scenario, judges it and checks the cures. The caller adds the files that it read to the assumptions.
+func Check(s analysis.Scenario, o Options) *conflicts.Report {
+	facts := analysis.Analyse(s)
+	return Report(facts, rules.Run(facts), o)
+}
+
+// Report advises on the given problems, and describes the facts around them.
+func Report(f *analysis.Facts, problems []rules.Problem, o Options) *conflicts.Report {
+	report := &conflicts.Report{Schema: conflicts.Schema, Findings: []conflicts.Finding{}}
+	for _, advised := range advice.Advise(f, problems, o.Gradle) {
+		report.Findings = append(report.Findings, advised.Result())
+	}
+	report.Assumptions = Assumptions(f)
+	for _, r := range f.Runs {
+		report.Processes = append(report.Processes, picture(r))
+		for _, o := range r.Overlaps {
+			report.Overlaps = append(report.Overlaps, conflicts.Overlap{
+				Process: r.Name, Winner: o.Winner.Name, Loser: o.Loser.Name, Classes: o.Classes(), Different: len(o.Different), Packages: o.Packages(),
+			})
+		}
+	}
+	return report
+}
+
+// Assumptions says what was taken for granted, and what the analysis could not read.
+func Assumptions(f *analysis.Facts) conflicts.Assumptions {
+	inst := f.Installation()
+	a := conflicts.Assumptions{
+		Flink: inst.Version.String(), Java: inst.JDK.Release, Target: string(f.Deployment.Target), ResolveOrder: f.Main.ResolveOrder(),
+		Read: []conflicts.Input{}, Skipped: []conflicts.Input{},
+	}
+	if f.Entry != nil {
+		a.EntryClass = classfile.Dotted(f.Entry.Name)
+	}
+	skip := func(applies bool, kind, name, reason string) {
+		if input := (conflicts.Input{Kind: kind, Name: name, Reason: reason}); applies && !slices.Contains(a.Skipped, input) {
+			a.Skipped = append(a.Skipped, input)
+		}
+	}
+	skip(inst.Assumed, "cluster", "", "the provided dependencies stood in for it; give --flink-home to check against the real one")
+	skip(f.Job == nil && !f.Audit(), "job", "", "only the dependencies were judged; `mvn package` enables the rest")
+	skip(inst.JDK.Classes == nil && (f.Job != nil || f.Audit()), "jdk", "", "references to the JDK were not checked; give --java-home")
+	skip(f.Deployment.Target.OnYarn() && inst.Hadoop == nil, "hadoop", "", "Hadoop's classes are unknown; give --hadoop-classpath")
+	skip(f.Uses.AddsJars, "jar", "", "the job adds JARs while it runs, so what is missing here may be in them")
+	for _, unseen := range f.Deployment.Unseen {
+		skip(true, "jar", unseen.Name, unseen.Why)
+	}
+	for _, jar := range inst.Unreadable {
+		skip(!jar.Damaged || jar.Role == flink.RoleOpt, "jar", jar.Name, jar.Cause)
+	}
+	for _, unread := range f.Unread() {
+		skip(true, "class", cmp.Or(unread.Archive.Name, "a dependency"), unread.Err.Error())
+	}
+	return a
+}
+
+var orders = map[link.Order]string{link.ParentFirst: "parent-first", link.ChildFirst: "child-first", link.Isolated: "isolated"}
+
+func picture(r *analysis.Run) conflicts.Process {
+	wins, loses := map[*flink.Jar]int{}, map[*flink.Jar]int{}
+	for _, o := range r.Overlaps {
+		wins[o.Winner] += o.Classes()
+		loses[o.Loser] += o.Classes()
+	}
+	process := conflicts.Process{Name: r.Name}
+	for _, loader := range append([]*link.Loader{r.System, r.User}, r.Plugins...) {
+		if loader == nil {
+			continue
+		}
+		drawn := conflicts.Loader{Name: loader.Name, Order: orders[loader.Order]}
+		if loader.Parent != nil {
+			drawn.Parent = loader.Parent.Name
+		}
+		for _, jar := range loader.Path {
+			drawn.Jars = append(drawn.Jars, conflicts.Jar{Name: jar.Name, Wins: wins[jar], Loses: loses[jar]})
+		}
+		process.Loaders = append(process.Loaders, drawn)
+	}
+	return process
+}
