@@ -21,6 +21,8 @@ func reducerOf(name string) func(data []byte) string {
 		return onlyProperties("groupId", "artifactId", "version")
 	case name == ".flink-runtime.version.properties":
 		return onlyProperties("project.version")
+	case name == "library.properties": // Scala's
+		return onlyProperties("maven.version.number")
 	}
 	return nil
 }

@@ -1,0 +1,129 @@
+package snapshot
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"flinkvet/jarscan"
+)
+
+func keptFile(t testing.TB) []byte {
+	t.Helper()
+	file, err := os.ReadFile(versionOne)
+	must(t, err)
+	return file
+}
+
+// decompressAll relies on nothing but zstd frames lying between the header and the trailer.
+func decompressAll(file []byte) ([]byte, error) {
+	return decompressor().DecodeAll(file[headerSize:len(file)-trailerSize], make([]byte, 0, 1<<20))
+}
+
+func TestBadFilesGetOneClearError(t *testing.T) {
+	file := keptFile(t)
+	newer := slices.Clone(file)
+	newer[headerSize-4] = FormatVersion + 1
+	for _, c := range []struct {
+		file []byte
+		want string
+	}{
+		{nil, "not a flinkvet snapshot"},
+		{[]byte("PK\x03\x04 and more"), "not a flinkvet snapshot"},
+		{newer, "format version 2, and this flinkvet reads up to 1; upgrade flinkvet"},
+		{file[:len(magic)], "cut short"},
+		{file[:len(file)/2], "damaged"},
+		{bytes.ReplaceAll(file, []byte("\r\n"), []byte("\n")), "line ends were converted"},
+	} {
+		path := save(t, c.file)
+		if _, err := Open(path); err == nil || !strings.HasPrefix(err.Error(), path+": ") || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("error = %v, want %q", err, c.want)
+		}
+	}
+}
+
+func TestNoChangedByteGivesAWrongAnswer(t *testing.T) {
+	file := keptFile(t)
+	intact, err := openBytes(file)
+	must(t, err)
+	want := (&printer{contents: true}).installation(intact)
+	for at := range file {
+		changed := slices.Clone(file)
+		changed[at] ^= 0x10
+		inst, err := openBytes(changed)
+		if err != nil {
+			continue
+		}
+		if got := (&printer{contents: true}).installation(inst); got != want && !strings.Contains(got, errDamaged.Error()) {
+			t.Fatalf("byte %d can change unnoticed", at)
+		}
+	}
+}
+
+func TestDamageIsNotCopiedIntoANewSnapshot(t *testing.T) {
+	file := keptFile(t)
+	file[headerSize+8] ^= 1 // in the first block of classes
+	inst, err := openBytes(file)
+	must(t, err)
+	if err := Write(io.Discard, inst); !errors.Is(err, errDamaged) {
+		t.Errorf("error = %v", err)
+	}
+}
+
+// FuzzOpen changes what is inside the chunks, since random bytes would never pass their checksums.
+func FuzzOpen(f *testing.F) {
+	file := keptFile(f)
+	in := input{bytes.NewReader(file), "kept"}
+	content := func(c chunk) []byte {
+		d, err := in.read(c)
+		must(f, err)
+		return []byte(d.rest)
+	}
+	last, err := in.lastChunk(int64(len(file)))
+	must(f, err)
+	about, err := in.describe(int64(len(file)))
+	must(f, err)
+	for _, s := range about.sections {
+		listing := &decoder{rest: string(content(s.listing))}
+		readEntries(listing)
+		contents := listing.column()
+		if contents.count() > 0 && contents.number() > 0 {
+			f.Add(file[:headerSize+trailerSize], content(last), content(s.listing), content(contents.chunk(s.listing.at)))
+		}
+	}
+	f.Fuzz(func(_ *testing.T, whole, description, listing, classes []byte) {
+		_, _ = openBytes(whole)
+		in, c := withChunk(file[:last.at], description)
+		_, _, _ = new(Library).open(in, int64(c.at+c.packedSize+trailerSize))
+		in, c = withChunk(file, listing)
+		data, _ := in.verified(c)
+		if source, err := newArchive(in, section{listing: c}, data); err == nil {
+			new(printer).source(source, true)
+			readAsBlock(source, classes)
+		}
+	})
+}
+
+// withChunk returns a file that ends with content as a valid chunk.
+func withChunk(start, content []byte) (input, chunk) {
+	var file bytes.Buffer
+	out := &output{w: &file}
+	out.write(start)
+	c := out.chunk(packed{compressor().EncodeAll(content, nil), len(content)})
+	out.trailer(c)
+	return input{bytes.NewReader(file.Bytes()), "fuzzed"}, c
+}
+
+func readAsBlock(source jarscan.Source, content []byte) {
+	a, _ := source.(*archive)
+	var c chunk
+	a.in, c = withChunk(nil, content)
+	count := len(a.Entries())
+	b, err := a.readBlock(c, 0, count)
+	a.blocks = []lazyBlock{{0, count, func() (*block, error) { return b, err }}}
+	(&printer{contents: true}).source(a, true)
+}

@@ -1,0 +1,82 @@
+package snapshot
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"flinkvet/internal/flink"
+	"flinkvet/internal/javatest"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan"
+)
+
+func TestPlantedPasswordIsNotStored(t *testing.T) {
+	file := take(t, install(t, tinyHome(t)))
+	content, err := decompressAll(file)
+	must(t, err)
+	for _, kept := range []string{"parent-first", "flink.Plugged", "java.version", "optional", "oss.OssFactory", "core-site.xml"} {
+		if !bytes.Contains(content, []byte(kept)) {
+			t.Errorf("%q is not stored", kept)
+		}
+	}
+	if bytes.Contains(content, []byte(password)) || bytes.Contains(file, []byte(password)) {
+		t.Error("the password is stored")
+	}
+}
+
+// Not even a checksum or a size may follow the password, or guesses could be tested against the file.
+func TestHadoopsConfigurationLeavesNoTrace(t *testing.T) {
+	with := func(secret string) []byte {
+		files := tinyHome(t).With("hadoop/conf/core-site.xml", secret).With("hadoop/conf/jaas.conf", secret)
+		files["hadoop/site.jar"] = javatest.Files{}.With("hive-site.xml", secret).Zip(t)
+		return take(t, install(t, files))
+	}
+	if !bytes.Equal(with("short"), with("rather longer")) {
+		t.Error("the snapshot depends on the password")
+	}
+}
+
+func TestIdentifierSurvivesAcrossClassesAndJars(t *testing.T) {
+	inst := roundTrip(t, install(t, tinyHome(t)))
+	vm, loader := link.NewVM(jarscan.JDK{}, nil), &link.Loader{Path: []*flink.Jar{inst.Dist, jarNamed(t, inst, "opt/oss.jar")}}
+	if scheme, _ := vm.Constant(vm.Load(loader, "oss/OssFactory"), "getScheme"); scheme != "oss" {
+		t.Errorf("scheme = %q", scheme)
+	}
+	embedded, err := jarscan.ReadEmbedded(loader.Path[1].Source)
+	if err != nil || !slices.Equal(embedded, []jarscan.Embedded{{Group: "org.acme", Artifact: "oss", Version: "3"}}) {
+		t.Errorf("embedded = %v, %v", embedded, err)
+	}
+}
+
+func TestSettingsKeepTheirPlace(t *testing.T) {
+	config := roundTrip(t, install(t, tinyHome(t))).Config
+	if file, line := config.Where("state.checkpoints.dir"); file != "conf/config.yaml" || line != 4 {
+		t.Errorf("state.checkpoints.dir is at %s:%d", file, line)
+	}
+}
+
+func TestSettingsAreCutDown(t *testing.T) {
+	for _, c := range []struct{ key, value, want string }{
+		{"s3.secret-key", "pw", ""},
+		{"security.delegation.token.provider.s3.secret", "pw", ""},
+		{"security.delegation.token.provider.s3.enabled", "false", "false"},
+		{flink.KeyMoreParentFirst, "a.;b.", "a.;b."},
+		{"state.savepoints.dir", "s3a://id:pw@bucket/a", "s3a://"},
+		{"state.savepoints.dir", "hdfs:/a", "hdfs://"},
+		{"state.savepoints.dir", "/home/pw:/a", "file://"},
+		{"env.java.opts", "-Dp=pw --add-exports java.base/a.b=ALL-UNNAMED -Dq=pw=ALL-UNNAMED", "--add-exports=java.base/a.b=ALL-UNNAMED"},
+		{flink.KeyProvidedLib, "hdfs://nn:8020/flink/lib;/opt/a@b", "hdfs://nn:8020/flink/lib;/opt/a@b"},
+		{flink.KeyClasspaths, "file:///opt/a@b/c.jar", "file:///opt/a@b/c.jar"},
+		{flink.KeyClasspaths, "[http://me:p/w@host/a.jar, 'http://host/b.jar?sig=pw']", "http://host/a.jar;http://host/b.jar"},
+		{flink.KeyClasspaths, "http://me:pw?pw@host/a.jar", "http://"},
+		{flink.KeyClasspaths, "http://me:pw;pw@host/a.jar;/b.jar", "http://;/b.jar"},
+		{"yarn.ship-directories", "wasb://host/a?x=1;sig=pw", "wasb://host/a"},
+	} {
+		config := flink.NewConfig(flink.Version{}, map[string]string{c.key: c.value})
+		if got := roundTrip(t, &flink.Installation{Config: config}).Config.Get(c.key); got != c.want || strings.Contains(got, "pw") {
+			t.Errorf("%s: %s became %q, want %q", c.key, c.value, got, c.want)
+		}
+	}
+}
