@@ -1,0 +1,54 @@
+VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+FUZZTIME ?= 30s
+# The packages whose TestDocs rewrites generated pages when given -update.
+DOCS     ?= ./internal/cli
+
+release := -trimpath -ldflags '-s -w -X flinkvet/internal/cli.version=$(VERSION)'
+
+.PHONY: build install test race lint e2e e2e-clusters fuzz docs demo bench clean
+
+build:
+	CGO_ENABLED=0 go build $(release) -o bin/ ./cmd/flinkvet
+
+# Into PREFIX/bin if PREFIX is set, else where `go install` puts commands.
+install:
+ifdef PREFIX
+	CGO_ENABLED=0 go build $(release) -o "$(DESTDIR)$(PREFIX)/bin/" ./cmd/flinkvet
+else
+	CGO_ENABLED=0 go install $(release) ./cmd/flinkvet
+endif
+
+# Needs only Go and a JDK.
+test:
+	go test ./...
+
+race:
+	go test -race -timeout 30m ./...
+
+lint:
+	golangci-lint run ./...
+	go vet -tags e2e,clusters ./...
+
+# Needs Maven and Chromium, and downloads Flink releases.
+e2e:
+	scripts/tagged-tests e2e '' -timeout 3h
+
+# Boots real clusters, on Linux.
+e2e-clusters:
+	scripts/tagged-tests e2e,clusters e2e -timeout 8h
+
+fuzz:
+	scripts/fuzz $(FUZZTIME)
+
+docs:
+	go test $(DOCS) -run TestDocs -update
+
+demo: build
+	examples/demo
+
+# For example: make bench BENCHFLAGS='-only goals/small -runs 3'
+bench: build
+	go run ./bench $(BENCHFLAGS)
+
+clean:
+	rm -rf bin dist
