@@ -40,7 +40,7 @@ func (a *adviser) try(r remedy.Remedy) trial {
 func apply(s analysis.Scenario, r remedy.Remedy) (*analysis.Scenario, trial) {
 	var t trial
 	var jar jarscan.Source
-	if s.JobJar() != nil {
+	if s.JobJar() != nil && !r.Blind {
 		jar = s.JobJar().Source
 	}
 	switch {

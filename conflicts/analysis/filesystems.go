@@ -79,7 +79,7 @@ func (r *Run) WriterRefusal(factory *Provider, scheme string) string {
 			return ""
 		case class.Supertypes()[at].Name == stock.FileSystem:
 			refusal = stock.NoWriter
-		case class.Supertypes()[at].Name == stock.HadoopFileSystem && !stock.HadoopHasWriter(scheme):
+		case stock.WrapsHadoop(class.Supertypes()[at].Name) && !stock.HadoopHasWriter(scheme):
 			refusal = stock.NoHadoopWriter
 		default:
 			return ""

@@ -30,7 +30,10 @@ func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
 		}
 		return remedies
 	}
-	remedies := slices.Concat(p.ForThisFlink(part), p.Nearby(part))
+	remedies := p.ForThisFlink(part)
+	if len(remedies) == 0 {
+		remedies = p.Nearby(part)
+	}
 	if part.Node != nil && len(part.Node.Path()) > 1 {
 		remedies = slices.Concat(guesses(p.ForThisFlink(p.DependencyPart(part.Node.Path()[0]))), remedies)
 	}
@@ -83,9 +86,9 @@ func (p Proposer) forOtherJava(c *analysis.Cause) []Remedy {
 	case c.Kind == link.TooNew && c.Culprit.Own:
 		return []Remedy{compile, newerJava(c)}
 	case c.Kind == link.TooNew:
-		remedies := p.Nearby(c.Culprit)
+		remedies := p.Older(c.Culprit)
 		if node := c.Culprit.Node; node != nil && len(node.Path()) > 1 {
-			remedies = slices.Concat(p.Nearby(p.DependencyPart(node.Path()[0])), remedies)
+			remedies = slices.Concat(p.Older(p.DependencyPart(node.Path()[0])), remedies)
 		}
 		return append(remedies, p.otherBuild(c.Culprit, fmt.Sprintf("that runs on Java %d", release)), newerJava(c))
 	case c.Kind == link.MissingClass && replacements != nil && !c.Culprit.InJob():

@@ -37,7 +37,7 @@ func (p Proposer) withFamily(part analysis.Part, version string) (Remedy, bool) 
 			r.Edits = append(r.Edits, edit.SetVersion{Artifact: c, Family: true})
 		}
 	}
-	r.Summary = fmt.Sprintf("use %s in place of %s for %s and the %d other modules of %s", version, part.Version, part.Artifact, len(r.Edits)-1, part.Group)
+	r.Summary = fmt.Sprintf("use %s %s in place of %s, and the same for the rest of %s", part.Artifact, version, part.Version, part.Group)
 	return r, len(r.Edits) > 1
 }
 
@@ -81,19 +81,27 @@ func distinct(values []string) []string {
 	return kept
 }
 
-// nearby returns a few versions that this machine has, the next newer ones first.
-func (p Proposer) nearby(part analysis.Part) []string {
-	versions := p.Build.Versions(part.Coordinates)
-	at, found := slices.BinarySearchFunc(versions, part.Version, pom.CompareVersions)
-	older, newer := slices.Clone(versions[:at]), versions[at:]
-	if found {
-		newer = newer[1:]
+// local returns the other versions of a part that this machine has, the nearest first.
+func (p Proposer) local(part analysis.Part) (older, newer []string) {
+	if part.Node == nil || !part.InJob() {
+		return nil, nil
 	}
-	slices.Reverse(older)
-	if len(newer) > localTries {
-		newer = append(slices.Clone(newer[:localTries-1]), newer[len(newer)-1])
+	for _, version := range p.Build.Versions(part.Coordinates) {
+		if order := pom.CompareVersions(version, part.Version); order < 0 {
+			older = slices.Insert(older, 0, version)
+		} else if order > 0 {
+			newer = append(newer, version)
+		}
 	}
-	return slices.Concat(newer, older[:min(localTries, len(older))])
+	return older, newer
+}
+
+func tries(part analysis.Part, versions []string) []Remedy {
+	var remedies []Remedy
+	for _, version := range versions[:min(len(versions), localTries)] {
+		remedies = append(remedies, SetVersion(part, version))
+	}
+	return guesses(remedies)
 }
 
 // Align lists versions of a library that may satisfy its user: first those that the build asks for.
@@ -123,16 +131,22 @@ func sameFamily(a, b string) bool {
 	return a != "" && (a == b && a != "org.apache.commons" || strings.Count(a, ".") > 2 && parent(a) == parent(b))
 }
 
-// Nearby tries the other versions of a part that are on this machine.
+// Nearby tries other versions that are on this machine. It does not go back a major release, which
+// may link and still lose what the library was chosen for.
 func (p Proposer) Nearby(part analysis.Part) []Remedy {
-	if part.Node == nil || !part.InJob() {
-		return nil
+	older, newer := p.local(part)
+	if len(newer) > localTries {
+		newer[localTries-1] = newer[len(newer)-1]
 	}
-	var remedies []Remedy
-	for _, version := range p.nearby(part) {
-		remedies = append(remedies, SetVersion(part, version))
-	}
-	return guesses(remedies)
+	major, _, _ := strings.Cut(part.Version, ".")
+	older = slices.DeleteFunc(older, func(version string) bool { return !strings.HasPrefix(version, major+".") })
+	return append(tries(part, newer), tries(part, older)...)
+}
+
+// Older tries the earlier versions that are on this machine.
+func (p Proposer) Older(part analysis.Part) []Remedy {
+	older, _ := p.local(part)
+	return tries(part, older)
 }
 
 // flinkLine matches a Flink release line inside an artifact's name or at the end of a connector's version.

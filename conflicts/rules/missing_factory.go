@@ -64,7 +64,7 @@ func unserved(f *analysis.Facts) []analysis.FactoryUse {
 	}
 	return slices.DeleteFunc(slices.Clone(f.Uses.Factories), func(use analysis.FactoryUse) bool {
 		mayServe := func(p *analysis.Provider) bool {
-			return p.Class.Archive != nil && !p.Class.Trusted && use.Serves(p) && r.Identifier(p, "factoryIdentifier") == ""
+			return !p.Class.Trusted && use.Serves(p) && r.Identifier(p, "factoryIdentifier") == "" && !p.Unloadable()
 		}
 		legacyCatalog := func(service string) bool {
 			return use.Kind == analysis.Catalog && slices.ContainsFunc(r.Discover(r.Context, service), func(p *analysis.Provider) bool {

@@ -46,7 +46,6 @@ func IsFileScheme(scheme string) bool {
 // Classes that decide what a file system can do.
 const (
 	FileSystem       = base + "core/fs/FileSystem"
-	HadoopFileSystem = runtime + "fs/hdfs/HadoopFileSystem"
 	HadoopBase       = "org/apache/hadoop/fs/FileSystem"
 	HDFS             = "org/apache/hadoop/hdfs/DistributedFileSystem"
 )
@@ -57,6 +56,11 @@ const (
 	NoWriter       = "This file system does not support recoverable writers."
 	NoPrestoWriter = "This s3 file system implementation does not support recoverable writers."
 )
+
+// WrapsHadoop reports whether a class is Flink's wrapper around a Hadoop file system, which plugins carry relocated.
+func WrapsHadoop(class string) bool {
+	return strings.HasPrefix(class, base) && strings.HasSuffix(class, "/HadoopFileSystem")
+}
 
 // HadoopHasWriter reports whether Flink's wrapper around a Hadoop file system gives a recoverable writer.
 func HadoopHasWriter(scheme string) bool { return scheme == "hdfs" || scheme == "viewfs" }
