@@ -119,7 +119,7 @@ func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cu
 func (a *adviser) cures(problem rules.Problem, after []rules.Problem) bool {
 	return !slices.ContainsFunc(after, func(p rules.Problem) bool {
 		if p.Key == problem.Key {
-			return p.Severity.Rank() >= problem.Severity.Rank()
+			return problem.Raised || p.Severity.Rank() >= problem.Severity.Rank()
 		}
 		return p.Severity == conflicts.Error && !slices.ContainsFunc(a.problems, func(old rules.Problem) bool {
 			return old.Severity == conflicts.Error && old.Key == p.Key

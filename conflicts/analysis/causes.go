@@ -146,7 +146,7 @@ func rankOf(b Break) int {
 // Grade judges one break.
 func (r *Run) Grade(b link.Break) Break {
 	graded := Break{Break: b, Run: r, Absence: r.absence(b)}
-	graded.Proven = slices.ContainsFunc(r.facts.Proofs, func(p Proof) bool { return p.Explains(b.Fault) })
+	graded.Proven = slices.ContainsFunc(r.facts.Proofs, func(p Proof) bool { return p.Proves(b) })
 	allowance, counts := r.allowance(graded)
 	graded.counts, graded.excess, graded.Severity = counts, b.Doubt-allowance, conflicts.Note
 	if graded.Proven {
@@ -162,7 +162,7 @@ func (r *Run) Grade(b link.Break) Break {
 func (f *Facts) CauseOf(b Break) *Cause {
 	c := &Cause{Break: b, User: f.ClassPart(b.From), Used: f.ClassPart(b.Target)}
 	name := b.Target.Name
-	if holder, ok := b.Run.PackageHolder(classfile.Package(name)); ok && b.Target.Archive == nil {
+	if holder, ok := b.Run.NeighbourOf(b.Break); ok {
 		c.Used = f.PartOf(holder.Archive, holder.Entry.Name)
 	}
 	trusted := c.Used.Archive == nil || c.Used.Archive.Trusted

@@ -83,6 +83,17 @@ type Run struct {
 
 // Analyse links the scenario's processes and follows the job through them.
 func Analyse(s Scenario) *Facts {
+	f := Link(s)
+	f.FollowJob()
+	for _, r := range f.Runs {
+		r.followCluster()
+	}
+	f.Causes = f.groupBreaks()
+	return f
+}
+
+// Link sets up the scenario's processes and their loaders, and follows no code yet.
+func Link(s Scenario) *Facts {
 	f := &Facts{Scenario: s, embedded: map[*flink.Jar][]jarscan.Embedded{}, isOwn: func(string) bool { return false }}
 	f.otherScala = f.findOtherScala()
 	for _, process := range s.Deployment.Processes(s.Job) {
@@ -101,12 +112,7 @@ func Analyse(s Scenario) *Facts {
 			f.Entry = f.Main.VM.Load(f.Main.Context, classfile.Internal(name))
 			f.isOwn = s.Build.OwnCode(f.Entry.Name)
 		}
-		f.followJob()
 	}
-	for _, r := range f.Runs {
-		r.followCluster()
-	}
-	f.Causes = f.groupBreaks()
 	return f
 }
 

@@ -17,11 +17,16 @@ func MainMethod(class *link.Class) link.Method {
 	return method
 }
 
-// followJob walks from main, then from what main asks Flink to find, then through the tasks.
-func (f *Facts) followJob() {
+// FollowJob walks from main, then from what main asks Flink to find, then through the tasks. It is called once, after Link.
+func (f *Facts) FollowJob() {
+	if f.Job == nil {
+		f.addProvenUses()
+		return
+	}
 	main := f.Main
 	main.followMain(main.Tasks)
-	if f.Uses = f.collectUses(); main.Tasks && !f.Uses.Executes {
+	f.Uses = f.collectUses()
+	if f.addProvenUses(); main.Tasks && !f.Uses.Executes {
 		main.followMain(false)
 	}
 	main.followUses()
@@ -87,7 +92,7 @@ func (r *Run) followUses() {
 	uses := &r.facts.Uses
 	for _, use := range uses.Factories {
 		// With several, or none, the job fails before any of them works.
-		if found := r.Selected(use); len(found) == 1 && found[0].Failure == nil && !found[0].Class.Trusted && use.Certain {
+		if found := append(r.Selected(use), r.LegacyCatalogs(use)...); len(found) == 1 && found[0].Failure == nil && !found[0].Class.Trusted && use.Certain {
 			r.Walk.Instantiate(r.VM.Load(r.Context, found[0].Class.Name), link.Root(use.String(), 0))
 		}
 	}
@@ -135,9 +140,15 @@ func (r *Run) isIdleSide(factory, side *link.Class) bool {
 		return false
 	}
 	identifier, _ := r.VM.Constant(factory, "factoryIdentifier")
-	return !slices.ContainsFunc(r.facts.Uses.Factories, func(use FactoryUse) bool {
-		return use.Identifier == identifier && slices.Contains(use.Interfaces, side.Name)
-	})
+	named := false
+	for _, use := range r.facts.Uses.Factories {
+		// The tables of a catalog name no connector, so either half may be used.
+		if use.Kind == Catalog || use.Identifier == identifier && slices.Contains(use.Interfaces, side.Name) {
+			return false
+		}
+		named = named || use.Identifier == identifier
+	}
+	return named
 }
 
 // plannerLookUps finds the classes that planning loads through the job's loader and then casts to the cluster's types.

@@ -9,6 +9,7 @@ import (
 	"flinkvet/conflicts/analysis"
 	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan/classfile"
 	"flinkvet/pom"
@@ -24,6 +25,7 @@ func fromCause(f *analysis.Facts, c *analysis.Cause, message string) Problem {
 		Severity: c.Severity, Message: message, Throws: c.Throws, Detail: c.Detail, Process: c.Run.Name,
 		Symbol: link.Describe(c.Symbol), CallPath: callPath(f, c.At, c.Ref),
 	}}
+	p.Throws = stock.AsReported(c.Fault)
 	p.blame(f, c.Culprit)
 	p.Loaded, p.Hidden = copies(f, c)
 	seen := map[string]bool{p.Symbol: true}
@@ -44,6 +46,13 @@ func fromCause(f *analysis.Facts, c *analysis.Cause, message string) Problem {
 		p.Notes = append(p.Notes, "the path depends on configuration or data, so it may never be taken")
 	}
 	return p
+}
+
+// Trace returns a finding that says only who a part is, how it entered the build, and which calls lead to ref in step.
+func Trace(f *analysis.Facts, part analysis.Part, step *link.Step, ref classfile.Ref) conflicts.Finding {
+	p := Problem{Finding: conflicts.Finding{CallPath: callPath(f, step, ref)}}
+	p.blame(f, part)
+	return p.Finding
 }
 
 // blame names the culprit, with the way by which it entered the build.

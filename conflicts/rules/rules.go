@@ -30,6 +30,8 @@ type Problem struct {
 	conflicts.Finding
 	// Key identifies the root cause, here and in a changed scenario. Of problems that share one, the worst speaks.
 	Key string
+	// Raised is set when only a log makes it an error, so that a cure must leave no trace of it.
+	Raised bool
 	// Remedies proposes cures. It may be nil.
 	Remedies func(remedy.Proposer) []remedy.Remedy
 }
