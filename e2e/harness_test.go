@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"flag"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -53,6 +54,10 @@ func TestMain(m *testing.M) {
 var buildFlinkvet = sync.OnceValues(func() (string, error) {
 	if *prebuilt != "" {
 		return filepath.Abs(*prebuilt)
+	}
+	// go test reuses a result until a folder that the test has listed changes, and it cannot see what go build reads.
+	if err := filepath.WalkDir("..", func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+		return "", err
 	}
 	output, err := exec.CommandContext(context.Background(), "go", "build", "-o", scratch, "flinkvet/cmd/flinkvet").CombinedOutput()
 	if err != nil {
