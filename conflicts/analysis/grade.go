@@ -50,20 +50,35 @@ func (r *Run) absence(b link.Break) Absence {
 	if b.Kind != link.MissingClass {
 		return Present
 	}
-	if _, ok := r.PackageHolder(classfile.Package(name)); ok {
-		return Mismatch
-	}
+	_, visible := r.NeighbourOf(b)
+	_, elsewhere := r.PackageHolder(classfile.Package(name))
 	switch {
+	case visible:
+		return Mismatch
+	case elsewhere:
+		return LeftOut
 	case link.HasPrefix(name, stock.JDKOnly), strings.HasPrefix(name, stock.Shaded), strings.HasPrefix(name, "scala/"):
 		return Mismatch
 	case strings.HasPrefix(name, stock.Package), stock.LeftTheJDK(name) != nil:
 		return LeftOut
+	case stock.IsHadoopCore(name) && b.From != nil && strings.Contains(b.From.Name, "/flink/"):
+		return LeftOut // code for Flink expects Hadoop of the cluster
 	case slices.ContainsFunc(r.facts.Build.Holders(name+".class"), isMeantToBeThere):
 		return LeftOut
 	case r.facts.isExcluded(name):
 		return LeftOut
 	}
 	return Optional
+}
+
+// NeighbourOf returns a class of a missing class's package that the loader which missed it can see.
+func (r *Run) NeighbourOf(b link.Break) (link.Copy, bool) {
+	holder, ok := r.PackageHolder(classfile.Package(b.Target.Name))
+	if !ok || b.Target.Archive != nil {
+		return link.Copy{}, false
+	}
+	name, _ := strings.CutSuffix(holder.Entry.Name, ".class")
+	return r.VM.Locate(b.Target.Loader, name)
 }
 
 // isMeantToBeThere reports whether the POM itself asks for a dependency, rather than inheriting it from a provided one.

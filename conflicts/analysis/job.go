@@ -93,7 +93,11 @@ func (r *Run) followUses() {
 	for _, use := range uses.Factories {
 		// With several, or none, the job fails before any of them works.
 		if found := append(r.Selected(use), r.LegacyCatalogs(use)...); len(found) == 1 && found[0].Failure == nil && !found[0].Class.Trusted && use.Certain {
-			r.Walk.Instantiate(r.VM.Load(r.Context, found[0].Class.Name), link.Root(use.String(), 0))
+			root := link.Root(use.String(), 0)
+			if len(use.Interfaces) > 1 {
+				root.Doubt = link.Halving / 2 // it is not known which half is used
+			}
+			r.Walk.Instantiate(found[0].Class, root)
 		}
 	}
 	for _, use := range uses.Classes {

@@ -85,16 +85,36 @@ func (use FactoryUse) Serves(p *Provider) bool {
 }
 
 // Selected returns the table factories that answer to a use.
-func (r *Run) Selected(use FactoryUse) []*Provider { return r.selectedThrough(r.Context, use) }
-
-func (r *Run) selectedThrough(loader *link.Loader, use FactoryUse) []*Provider {
+func (r *Run) Selected(use FactoryUse) []*Provider {
 	var found []*Provider
-	for _, p := range r.Discover(loader, stock.Factory) {
+	for _, p := range r.Discover(r.Context, stock.Factory) {
 		if use.Serves(p) && r.Identifier(p, "factoryIdentifier") == use.Identifier {
 			found = append(found, p)
 		}
 	}
 	return found
+}
+
+// LegacyCatalogs returns the factories of the old kind that may make a catalog. They match on properties and have no
+// identifier, so where there are several, their class names decide.
+func (r *Run) LegacyCatalogs(use FactoryUse) []*Provider {
+	if use.Kind != Catalog {
+		return nil
+	}
+	var all, named []*Provider
+	for _, service := range stock.LegacyFactories {
+		for _, p := range r.Discover(r.Context, service) {
+			if !p.Class.Trusted && p.Class.Supertype(stock.CatalogFactory) != nil {
+				if all = append(all, p); strings.Contains(strings.ToLower(p.Class.Name), use.Identifier) {
+					named = append(named, p)
+				}
+			}
+		}
+	}
+	if len(named) > 0 || len(all) == 0 || len(r.Selected(use)) > 0 {
+		return named
+	}
+	return all
 }
 
 // Beside returns a loader that sees what the job does, and one more JAR.

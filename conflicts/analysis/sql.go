@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/sqltext"
@@ -48,10 +50,28 @@ func (c *collector) readSQLPieces() {
 		} else if name, text := c.resource(m.text); text != "" {
 			texts, c.pieces = append(texts, text), append(c.pieces, Place{Where: name, File: c.JobJar().Name + "!/" + name})
 		}
+		if rest := optionsAfterOpenQuote(m.text); rest != "" {
+			texts, c.pieces = append(texts, rest), append(c.pieces, m.Place)
+		}
 	}
 	if len(texts) > 0 && c.Tables {
 		c.SQL = sqltext.ReadPieces(texts)
 	}
+}
+
+var optionStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'[\w.-]+'\s*=\s*'`) })
+
+// optionsAfterOpenQuote returns the options in a piece of a concatenation that begins inside a quoted value,
+// such as "', 'format' = 'json')", where reading from the start would take every quote the wrong way round.
+func optionsAfterOpenQuote(piece string) string {
+	if !strings.Contains(piece, "'") {
+		return ""
+	}
+	at := optionStart().FindStringIndex(piece)
+	if at == nil || strings.Count(piece[:at[0]], "'")%2 == 0 {
+		return ""
+	}
+	return piece[at[0]:]
 }
 
 func (c *collector) resource(name string) (string, string) {
@@ -84,8 +104,8 @@ func (c *collector) readSQL() {
 	mode, _ := c.SQL.SettingAt("execution.runtime-mode", sqltext.Place{Statement: 1 << 30})
 	c.batch = c.batch || strings.EqualFold(cmp.Or(mode.Value, c.Main.Config.Get("execution.runtime-mode")), "batch")
 	for _, table := range c.SQL.Tables {
-		// The Table API takes a table by its name alone, in a string of its own.
-		byName := c.Mentions(table.Name)
+		// The Table API takes a table by its name alone, and a query may be put together where it does not show.
+		byName := c.Mentions(table.Name) || c.hiddenQueries
 		if len(table.Reads) > 0 {
 			c.readOptions(table.OptionsAt(table.Reads[0]), []string{stock.SourceFactory}, true)
 		}
@@ -97,7 +117,7 @@ func (c *collector) readSQL() {
 		}
 	}
 	for _, options := range c.SQL.Loose {
-		c.readOptions(options, nil, false)
+		c.readOptions(options, nil, true)
 	}
 	for _, catalog := range c.SQL.Catalogs {
 		if option, _ := catalog.Options.Get("type"); option.Literal && !stock.IsBuiltInCatalog(option.Value) {
@@ -141,7 +161,7 @@ func (c *collector) readOptions(options sqltext.Options, sides []string, certain
 		case !option.Literal:
 		case option.Key == "connector" && connector != "hive":
 			c.addFactory(FactoryUse{Place: place, Kind: Connector, Identifier: connector, Interfaces: sides, Certain: certain})
-		case connector != "" && (option.Key == "format" || option.Key == "key.format" || option.Key == "value.format"):
+		case (connector != "" || sides == nil) && (option.Key == "format" || option.Key == "key.format" || option.Key == "value.format"):
 			use := FactoryUse{Place: place, Kind: Format, Identifier: option.Value, Interfaces: []string{stock.ReadFormat}, AnyFormat: onFiles || sides == nil, Certain: certain}
 			if writes {
 				use.Interfaces = []string{stock.WriteFormat}

@@ -32,6 +32,11 @@ func (u *Uses) Mentions(text string) bool {
 	return slices.ContainsFunc(u.mentions, func(m mention) bool { return m.text == text })
 }
 
+// MentionsScheme reports whether the job's own code or its arguments hold a URI with the scheme.
+func (u *Uses) MentionsScheme(scheme string) bool {
+	return slices.ContainsFunc(u.mentions, func(m mention) bool { return SchemeOf(m.text) == scheme })
+}
+
 // Place says where the job names something.
 type Place struct {
 	Where string
@@ -71,7 +76,7 @@ type mention struct {
 }
 
 // habits is what the job's own code does with strings that are not constants.
-type habits struct{ flinkPaths, hadoopPaths, fileSinks, connections, batch bool }
+type habits struct{ flinkPaths, hadoopPaths, fileSinks, connections, hiddenQueries, batch bool }
 
 func (f *Facts) collectUses() Uses {
 	c := collector{Facts: f}
@@ -170,6 +175,8 @@ func (c *collector) readMethod(step *link.Step) {
 			c.mentions[given].givenTo = symbol
 		}
 		switch {
+		case stock.TakesQuery(symbol):
+			c.hiddenQueries = c.hiddenQueries || given < 0 && symbol.Name != stock.ExecuteSQL || given < 0 && c.buildsQuery(first)
 		case stock.TakesPath(symbol):
 			lastPath, c.flinkPaths = given, c.flinkPaths || given < 0
 		case stock.BuildsFileSink(symbol) && lastPath >= 0:
@@ -180,6 +187,14 @@ func (c *collector) readMethod(step *link.Step) {
 			c.connections = true
 		}
 	}
+}
+
+// buildsQuery reports whether a piece of a query, rather than of a declaration, is among the strings from first on.
+func (c *collector) buildsQuery(first int) bool {
+	return slices.ContainsFunc(c.mentions[first:], func(m mention) bool {
+		verb, _, _ := strings.Cut(strings.ToUpper(strings.TrimSpace(m.text)), " ")
+		return (verb == "INSERT" || verb == "SELECT") && !stock.TakesQuery(m.givenTo)
+	})
 }
 
 func (c *collector) readArguments() {

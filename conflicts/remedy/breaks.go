@@ -7,6 +7,7 @@ import (
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
+	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan/classfile"
@@ -66,6 +67,9 @@ func (p Proposer) forClusterLibrary(c *analysis.Cause) []Remedy {
 				remedies = append(remedies, p.Swap(c.Culprit.Archive, p.Install(holder.Node.Coordinates, "lib"), holder.Node.Artifact+" "+holder.Node.Version))
 			}
 		}
+	}
+	if c.User.Archive != nil && c.User.Archive.Role == flink.RolePlugin && c.Culprit.Archive.Role == flink.RoleLib {
+		remedies = append(remedies, guesses([]Remedy{p.Move(c.Culprit.Archive, PluginFolder(c.Culprit.Archive))})...)
 	}
 	if Installed(c.Culprit.Archive) {
 		remedies = append(remedies, guesses([]Remedy{p.RemoveJar(c.Culprit.Archive)})...)

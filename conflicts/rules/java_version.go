@@ -2,9 +2,14 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
+	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
 )
 
 var javaVersion = Rule{
@@ -28,4 +33,41 @@ var javaVersion = Rule{
 		}
 		return fmt.Sprintf("%s uses %s, which Java %d lacks", c.User, link.Describe(c.Symbol), release)
 	},
+	Check: checkDepartedImplementations,
+}
+
+// checkDepartedImplementations finds calls to an API that is still on the class path, though the JDK no longer has the code behind it.
+func checkDepartedImplementations(f *analysis.Facts) []Problem {
+	var problems []Problem
+	for _, r := range f.Runs {
+		if r.Walk == nil || !hasCluster(f) || f.Installation().JDK.Classes == nil {
+			continue
+		}
+		for _, step := range slices.Concat(r.Walk.Entered(), r.Walk.Reached()) {
+			api, ok := stock.DepartedAPIs[step.Method.Class.Name]
+			if !ok || step.Method.Member().Name != api.Method || step.Guards != 0 || step.Caller.Method.Class == step.Method.Class || isImplemented(r, api) {
+				continue
+			}
+			user := f.ClassPart(step.Caller.Method.Class)
+			p := Problem{Key: "implementation " + api.Artifact, Finding: conflicts.Finding{
+				Severity: errorIf(!step.Maybe && step.Ref.Catches == 0 || user.Own), Process: r.Name, Symbol: link.Describe(step.Method.Symbol()), CallPath: callPath(f, step, classfile.Ref{}),
+				Message: fmt.Sprintf("%s uses %s, whose implementation Java %d no longer has", user, classfile.Dotted(step.Method.Class.Name), f.Installation().JDK.Release),
+				Throws:  api.Throws, Detail: api.Detail,
+			}, Remedies: always(remedy.Add(api.Artifact))}
+			if p.blame(f, user); p.Severity == conflicts.Warning {
+				p.Severity = conflicts.Note
+			}
+			problems = append(problems, p)
+		}
+	}
+	return problems
+}
+
+func isImplemented(r *analysis.Run, api stock.DepartedAPI) bool {
+	return r.VM.Unseen(r.Context, api.Signs[0]) || slices.ContainsFunc(api.Signs, func(name string) bool {
+		for range r.VM.Resources(r.Context, name) {
+			return true
+		}
+		return false
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"flinkvet/internal/link"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
+	"flinkvet/pom/tree"
 )
 
 var lostService = Rule{
@@ -96,7 +97,7 @@ func checkLostEntries(f *analysis.Facts) []Problem {
 					Message: fmt.Sprintf("packaging kept one service file for %s, and dropped the entry %s of %s", service, provider, holder.Node.Artifact),
 				}}
 				if isAsked {
-					p.Severity, p.CallPath = conflicts.Warning, callPath(f, asked.Caller, asked.Ref)
+					p.Severity, p.CallPath = errorIf(isNeeded(f, asked, holder.Node, provider)), callPath(f, asked.Caller, asked.Ref)
 					p.Notes = []string{"the job reaches the discovery of this service, which will not find that provider"}
 				}
 				p.blame(f, f.DependencyPart(holder.Node))
@@ -105,4 +106,15 @@ func checkLostEntries(f *analysis.Facts) []Problem {
 		}
 	}
 	return problems
+}
+
+// isNeeded reports whether a lost provider is one that its library cannot do without: the library's own, as
+// opposed to an extension's, or the file system for a scheme that the job names.
+func isNeeded(f *analysis.Facts, asked link.Step, from *tree.Node, provider string) bool {
+	if class := f.Main.VM.Load(f.Main.Context, classfile.Internal(provider)); class.Supertype(stock.HadoopBase) != nil {
+		scheme, _ := f.Main.VM.Constant(class, "getScheme")
+		return scheme != "" && f.Uses.MentionsScheme(scheme) || scheme == "file" && !f.Uses.Mentions("fs.file.impl")
+	}
+	asker := f.ClassPart(asked.Caller.Method.Class)
+	return asker.Node == from || asker.Group == from.Group && strings.HasSuffix(from.Artifact, "-core")
 }

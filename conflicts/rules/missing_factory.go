@@ -66,12 +66,7 @@ func unserved(f *analysis.Facts) []analysis.FactoryUse {
 		mayServe := func(p *analysis.Provider) bool {
 			return !p.Class.Trusted && use.Serves(p) && r.Identifier(p, "factoryIdentifier") == "" && !p.Unloadable()
 		}
-		legacyCatalog := func(service string) bool {
-			return use.Kind == analysis.Catalog && slices.ContainsFunc(r.Discover(r.Context, service), func(p *analysis.Provider) bool {
-				return !p.Class.Trusted && p.Class.Supertype(stock.CatalogFactory) != nil
-			})
-		}
-		return len(r.Selected(use)) > 0 || slices.ContainsFunc(r.Discover(r.Context, stock.Factory), mayServe) || slices.ContainsFunc(stock.LegacyFactories, legacyCatalog)
+		return len(r.Selected(use)) > 0 || slices.ContainsFunc(r.Discover(r.Context, stock.Factory), mayServe) || len(r.LegacyCatalogs(use)) > 0
 	})
 }
 

@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strings"
 
 	"flinkvet/jarscan/classfile"
 )
@@ -137,12 +138,18 @@ func (w *Walk) followMember(a *activation, index int, r *resolution, step Step) 
 	ref, symbol := step.Ref, a.symbol(step.Ref)
 	if r.owner.Loader != a.class.Loader && r.owner.Loader != nil {
 		for _, fault := range w.vm.constraints(a.class, r.owner, symbol.Name, symbol.Desc) {
+			if r.owner.Trusted && !r.owner.InJDK() && !a.class.Trusted && !w.EnterTrusted {
+				w.checkOptionalFeature(a, r.owner, symbol.Desc, step)
+			}
 			if ref.Marks&classfile.Handle != 0 {
 				w.report(asHandle(fault), step)
 			} else {
 				w.constrain(fault, step)
 			}
 		}
+	}
+	if r.owner.Trusted && !r.owner.InJDK() && !a.class.Trusted && !w.EnterTrusted {
+		w.checkOptionalFeature(a, r.owner, symbol.Desc, step)
 	}
 	if ref.Marks&classfile.Handle != 0 {
 		step = step.plus(doubtOfLambda)
@@ -165,6 +172,19 @@ func (w *Walk) followMember(a *activation, index int, r *resolution, step Step) 
 		w.call(method, step)
 	}
 	w.addSite(r.named, method, step)
+}
+
+// checkOptionalFeature catches a call to trusted code that deals in classes which its loader lacks. Trust covers
+// what was shipped, not a part that works only once a library is added.
+func (w *Walk) checkOptionalFeature(a *activation, owner *Class, desc string, step Step) {
+	for name := range classfile.Classes(desc) {
+		if strings.HasPrefix(name, "java/") {
+			continue
+		}
+		if _, ok := w.vm.Locate(owner.Loader, name); !ok && !w.vm.Unseen(owner.Loader, name) {
+			w.report(w.vm.Load(owner.Loader, name).faultFrom(a.class), step)
+		}
+	}
 }
 
 func (w *Walk) followLambda(a *activation, face *Class, handle classfile.Ref, step Step) {

@@ -55,7 +55,7 @@ func (w *Walk) followReflection(a *activation, index int, method Method, step St
 		}
 	case symbol.Class == "java/lang/Class" && (symbol.Name == "newInstance" || strings.HasSuffix(symbol.Name, "Constructor")):
 		w.reflectOn(a, w.literal(a, operand), false, step)
-	case !method.Class.InJDK() && !w.discoverIn(method, w.literal(a, operand), step):
+	case !method.Class.InJDK() && !w.discoverIn(method, w.literal(a, operand), step, helperDepth):
 		if !a.own {
 			step = step.plus(doubtOfClassLiteral)
 		}

@@ -2,6 +2,7 @@ package link
 
 import (
 	"fmt"
+	"strings"
 
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
@@ -66,17 +67,28 @@ func isServiceLoad(s classfile.Symbol) bool {
 	return s.Name == "load" && s.Class == "java/util/ServiceLoader"
 }
 
-// discoverIn follows a class literal into a helper that hands its parameter to ServiceLoader, and reports whether it is one.
-func (w *Walk) discoverIn(helper Method, service *Class, step Step) bool {
-	if w.outside(helper.Class) || !service.Access.Has(classfile.Abstract) {
+// helperDepth is how many calls may lie between a service's class literal and ServiceLoader.load.
+const helperDepth = 3
+
+// discoverIn follows a class literal through helpers that hand it to ServiceLoader, and reports whether they do.
+func (w *Walk) discoverIn(helper Method, service *Class, step Step, depth int) bool {
+	if depth == 0 || w.outside(helper.Class) || !service.Access.Has(classfile.Abstract) {
 		return false
 	}
+	step.Method = helper
 	for ref, symbol := range w.vm.Refs(helper) {
-		if ref.Op == classfile.InvokeStatic && ref.Arg == 0 && isServiceLoad(symbol) {
-			step.Method = helper
-			a := &activation{at: &step, class: helper.Class, body: helper.Class.code.Bodies[helper.Index]}
-			w.discover(a, service, Step{Caller: &step, Ref: ref, Doubt: step.Doubt + Doubt(ref.Doubt), Maybe: step.Maybe, Guards: step.Guards})
+		if !ref.Op.Invokes() || ref.Arg != 0 || !strings.Contains(symbol.Desc, "(Ljava/lang/Class;") {
+			continue
+		}
+		next := Step{Caller: &step, Ref: ref, Doubt: step.Doubt + Doubt(ref.Doubt), Maybe: step.Maybe, Guards: step.Guards | ref.Catches&inherited}
+		if isServiceLoad(symbol) {
+			w.discover(&activation{at: &step, class: helper.Class, body: helper.Class.code.Bodies[helper.Index]}, service, next)
 			return true
+		}
+		if symbol.Class == helper.Class.Name && symbol.Name != helper.Member().Name || symbol.Desc != helper.Member().Desc && ref.Op == classfile.InvokeStatic {
+			if r := w.vm.resolve(helper.Class, ref); r.owner != nil && w.discoverIn(Method{r.owner, r.index}, service, next, depth-1) {
+				return true
+			}
 		}
 	}
 	return false

@@ -46,6 +46,12 @@ func CreatesTables(method classfile.Symbol) bool {
 // ExecuteSQL runs one statement, which starts a job only if it is a query.
 const ExecuteSQL = "executeSql"
 
+// TakesQuery reports whether a method of the Table API takes a query, or the name of a table to use in one.
+func TakesQuery(method classfile.Symbol) bool {
+	return strings.HasPrefix(method.Class, base+"table/api/") && strings.HasPrefix(method.Desc, "(Ljava/lang/String;") &&
+		slices.Contains([]string{ExecuteSQL, "sqlQuery", "addInsertSql", "addInsert", "from", "executeInsert", "insertInto"}, method.Name)
+}
+
 // Executes reports whether a call starts a job.
 func Executes(method classfile.Symbol) bool {
 	return strings.HasPrefix(method.Name, "execute") && strings.HasPrefix(method.Class, base) &&

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
 )
 
 // removedModules maps the packages that left the JDK in Java 11 (JEP 320) to the artifacts that now hold them.
@@ -27,6 +28,25 @@ func LeftTheJDK(class string) []string {
 	return nil
 }
 
+// DepartedAPI is a factory method whose default implementation was part of Java 8.
+type DepartedAPI struct {
+	Method string
+	// Signs are resources of which any one shows that there is an implementation.
+	Signs                    []string
+	Artifact, Throws, Detail string
+}
+
+// DepartedAPIs holds them by class. flink-dist has the JAXB API for Java 11, but nothing behind it.
+var DepartedAPIs = map[string]DepartedAPI{"javax/xml/bind/JAXBContext": {
+	Method: "newInstance",
+	Signs: []string{
+		"com/sun/xml/bind/v2/ContextFactory.class", "com/sun/xml/internal/bind/v2/ContextFactory.class", "org/eclipse/persistence/jaxb/JAXBContextFactory.class",
+		"META-INF/services/javax.xml.bind.JAXBContext", "META-INF/services/javax.xml.bind.JAXBContextFactory",
+	},
+	Artifact: "org.glassfish.jaxb:jaxb-runtime:2.3.9",
+	Throws:   "javax.xml.bind.JAXBException", Detail: "Implementation of JAXB-API has not been found on module path or classpath.",
+}}
+
 // JDKOnly holds the prefixes of classes that only a JDK can supply.
 var JDKOnly = []string{"java/", "jdk/", "sun/"}
 
@@ -49,4 +69,13 @@ func ModuleOf(class string) string {
 		}
 	}
 	return "java.base"
+}
+
+// AsReported returns the exception that a user sees for a fault. Kafka tests a class before it casts, and throws its own.
+func AsReported(fault *link.Fault) string {
+	const common = "org/apache/kafka/common/"
+	if at := strings.Index(fault.Symbol.Class, common); at >= 0 && strings.Contains(fault.Detail, " is not an instance of ") {
+		return classfile.Dotted(fault.Symbol.Class[:at] + common + "KafkaException")
+	}
+	return fault.Throws
 }
