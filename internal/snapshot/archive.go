@@ -69,13 +69,15 @@ func newArchive(in input, s section, data []byte) (jarscan.Source, error) {
 func (a *archive) readNested(d *decoder, from int) {
 	a.nested = map[uint32]func() (jarscan.Source, error){}
 	for range d.count() {
-		entry := pick(d, a.Entries(), d.number())
-		if err := d.failure(); err != nil {
-			a.nested[entry.Slot] = func() (jarscan.Source, error) { return nil, entryError(entry, err) }
-			continue
+		entry, failure := pick(d, a.Entries(), d.number()), d.failure()
+		var s section
+		if failure == nil {
+			s = d.section(from)
 		}
-		s := d.section(from)
 		a.nested[entry.Slot] = sync.OnceValues(func() (jarscan.Source, error) {
+			if failure != nil {
+				return nil, entryError(entry, failure)
+			}
 			data, err := a.in.verified(s.listing)
 			if err != nil {
 				return nil, err

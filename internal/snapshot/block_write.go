@@ -104,12 +104,12 @@ func (w *blockWriter) class(name string) int {
 	}
 	switch position, listed := w.positions[name]; {
 	case !listed:
-		w.classTable.number(len(name)<<2 | spelled)
+		w.classTable.number(len(name)<<2 + spelled)
 		w.classLetters.raw(name)
 	case position >= w.first:
-		w.classTable.number((position-w.first)<<2 | listedAfter)
+		w.classTable.number((position-w.first)<<2 + listedAfter)
 	default:
-		w.classTable.number((w.first-position)<<2 | listedBefore)
+		w.classTable.number((w.first-position)<<2 + listedBefore)
 	}
 	return index
 }
