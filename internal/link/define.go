@@ -79,9 +79,9 @@ func (vm *VM) derive(class *Class) *Fault {
 		return fault
 	}
 	class.Parent = super
-	// HotSpot loads every supertype before it asks whether any may be extended.
+	// HotSpot loads every supertype before it asks whether any may be extended, and takes the interfaces last to first.
 	fault = vm.checkExtensible(class, super)
-	for i := 0; fault == nil && i < len(class.Implements); i++ {
+	for i := len(class.Implements) - 1; fault == nil && i >= 0; i-- {
 		fault = vm.checkExtensible(class, class.Implements[i])
 	}
 	if fault != nil {

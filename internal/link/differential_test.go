@@ -32,7 +32,7 @@ var outcomes = []string{
 	link.LinkageError, link.ClassCastException, link.ServiceConfigurationError,
 }
 
-// causes are parts of messages, which tell apart the mechanisms behind one error.
+// causes are parts of messages. The log counts them, to show which mechanisms lay behind the errors.
 var causes = []string{
 	"Expected static", "Expected non-static", "Found interface", "Found class", "as super class", "can not implement", "requested interface",
 	"final class", "final method", "final field", "sealed class", "access private", "access protected", "access class", "Conflicting default",

@@ -105,7 +105,8 @@ func (vm *VM) checkUse(from *Class, ref classfile.Ref, r *resolution) *Fault {
 	}
 	member, symbol := members[r.index], from.code.Symbols[ref.Symbol]
 	wantsStatic := ref.Op == classfile.InvokeStatic || ref.Op == classfile.GetStatic || ref.Op == classfile.PutStatic
-	throws, problem := IncompatibleClassChangeError, ""
+	var problem string
+	throws := IncompatibleClassChangeError
 	if ref.Marks&classfile.Handle != 0 && vm.jdk.Release == 8 {
 		throws = IllegalAccessError
 	}
