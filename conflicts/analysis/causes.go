@@ -59,20 +59,25 @@ type Cause struct {
 // Key identifies the cause across scenarios.
 func (c *Cause) Key() string {
 	switch {
+	case c.Other != nil && c.Other.Archive == c.Target.Archive:
+		return "twice " + c.Target.Archive.Name
 	case c.Blame == OtherScala:
 		return ScalaKey
 	case c.Blame == Displacing && c.Culprit.InJob() && strings.HasPrefix(c.Displaced().Name, stock.Package):
 		return BundledFlink
+	case c.Blame == Displacing && c.Culprit.InJob() && stock.IsHadoopCore(c.Displaced().Name):
+		return BundledHadoop
 	case c.Blame == Absent && c.Culprit.InJob():
 		return "absent " + LibraryPackage(c.Symbol.Class)
 	}
 	return c.Culprit.Key()
 }
 
-// The keys of every problem that Flink's runtime in the job causes, and of every one that another Scala does.
+// The keys of every problem that Flink's runtime in the job causes, that Hadoop in the job does, and that another Scala does.
 const (
-	BundledFlink = "bundled flink"
-	ScalaKey     = "scala"
+	BundledFlink  = "bundled flink"
+	BundledHadoop = "bundled hadoop"
+	ScalaKey      = "scala"
 )
 
 // Displaced returns the foreign class in a break that has taken a trusted one's place, or nil.

@@ -49,9 +49,13 @@ func (r *Run) newJobWalk(tasks bool) *link.Walk {
 	}
 	return r.VM.NewWalk(link.Policy{
 		Context: r.Context, Limit: limit, Own: r.facts.IsOwn,
-		Shipped: func(class *link.Class) bool { return stock.IsShipped(class, r.facts.IsOwn(class)) },
-		CallsBack: func(instance, declaring *link.Class) bool {
-			return (tasks || !stock.RunsInTasks(declaring.Name)) && !r.isIdleSide(instance, declaring)
+		Shipped:   func(class *link.Class) bool { return stock.IsShipped(class, r.facts.IsOwn(class)) },
+		Framework: stock.Package,
+		CallsBack: func(instance, declaring *link.Class) (link.Phase, bool) {
+			if stock.RunsInTasks(declaring.Name) {
+				return link.InTask, tasks
+			}
+			return 0, !r.isIdleSide(instance, declaring)
 		},
 	})
 }
@@ -97,6 +101,9 @@ func (r *Run) followUses() {
 			if len(use.Interfaces) > 1 {
 				root.Doubt = link.Halving / 2 // it is not known which half is used
 			}
+			if use.Explained {
+				root.Phase = link.PlanOnly
+			}
 			r.Walk.Instantiate(found[0].Class, root)
 		}
 	}
@@ -114,7 +121,7 @@ func (r *Run) followUses() {
 		}
 	}
 	for _, url := range uses.Databases {
-		if driver := r.Driver(url); driver != nil && r.Tasks && uses.Executes {
+		if driver := r.Driver(url); driver != nil && r.Tasks && uses.Executes && url.Certain {
 			root := link.Root("the driver for jdbc:"+url.Scheme, link.Halving)
 			r.Walk.Instantiate(driver, root)
 			if connect := link.FindMethod(driver, "connect", "(Ljava/lang/String;Ljava/util/Properties;)Ljava/sql/Connection;"); connect.Class != nil {

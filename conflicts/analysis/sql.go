@@ -37,6 +37,8 @@ type FactoryUse struct {
 	AnyFormat  bool
 	// Certain is set when a query uses the table, which is when Flink looks for its connector.
 	Certain bool
+	// Explained is set when every such query is only explained, so that no task of the connector's runs.
+	Explained bool
 }
 
 func (use FactoryUse) String() string { return fmt.Sprintf("the %s '%s'", use.Kind, use.Identifier) }
@@ -46,6 +48,7 @@ func (c *collector) readSQLPieces() {
 	var texts []string
 	for _, m := range c.mentions {
 		if sqltext.LooksLikeSQL(m.text) {
+			c.explained[len(texts)] = m.givenTo.Name == "explainSql" && !m.reused || strings.HasPrefix(strings.ToUpper(m.text), "EXPLAIN")
 			texts, c.pieces = append(texts, m.text), append(c.pieces, m.Place)
 		} else if name, text := c.resource(m.text); text != "" {
 			texts, c.pieces = append(texts, text), append(c.pieces, Place{Where: name, File: c.JobJar().Name + "!/" + name})
@@ -107,17 +110,17 @@ func (c *collector) readSQL() {
 		// The Table API takes a table by its name alone, and a query may be put together where it does not show.
 		byName := c.Mentions(table.Name) || c.hiddenQueries
 		if len(table.Reads) > 0 {
-			c.readOptions(table.OptionsAt(table.Reads[0]), []string{stock.SourceFactory}, true)
+			c.readOptions(table.OptionsAt(table.Reads[0]), tableUse{[]string{stock.SourceFactory}, true, !byName && c.onlyExplained(table.Reads)})
 		}
 		if len(table.Writes) > 0 {
-			c.readOptions(table.OptionsAt(table.Writes[0]), []string{stock.SinkFactory}, true)
+			c.readOptions(table.OptionsAt(table.Writes[0]), tableUse{[]string{stock.SinkFactory}, true, !byName && c.onlyExplained(table.Writes)})
 		}
-		if !table.Used() && (c.Script == nil || byName) {
-			c.readOptions(table.Options, nil, byName)
+		if !table.Used() && c.Script == nil {
+			c.readOptions(table.Options, tableUse{certain: byName})
 		}
 	}
 	for _, options := range c.SQL.Loose {
-		c.readOptions(options, nil, true)
+		c.readOptions(options, tableUse{certain: true})
 	}
 	for _, catalog := range c.SQL.Catalogs {
 		if option, _ := catalog.Options.Get("type"); option.Literal && !stock.IsBuiltInCatalog(option.Value) {
@@ -143,26 +146,38 @@ func (c *collector) readSQL() {
 	}
 }
 
-// readOptions takes what one table's options name. sides is nil when it is not known whether the table is read or written.
-func (c *collector) readOptions(options sqltext.Options, sides []string, certain bool) {
+// tableUse is what the job does with a table. sides is nil when it is not known whether it is read or written.
+type tableUse struct {
+	sides              []string
+	certain, explained bool
+}
+
+// onlyExplained reports whether each of a table's queries is a string that goes to explainSql and nowhere else.
+func (c *collector) onlyExplained(uses []sqltext.Use) bool {
+	return c.Script == nil && !slices.ContainsFunc(uses, func(use sqltext.Use) bool { return !c.explained[use.Query.Piece] })
+}
+
+// readOptions takes what one table's options name.
+func (c *collector) readOptions(options sqltext.Options, how tableUse) {
+	sides, certain, runs := how.sides, how.certain, how.certain && !how.explained
 	connector := options.Value("connector")
 	onFiles, writes := connector == stock.FileSystemConnector, slices.Contains(sides, stock.SinkFactory)
 	for _, option := range options {
 		place := c.place(option.Place)
 		switch url, isJDBC := strings.CutPrefix(option.Value, "jdbc:"); {
 		case isJDBC && option.Key == "url" && connector == "jdbc":
-			c.addDatabase(url, Location{Place: place, Certain: certain})
+			c.addDatabase(url, Location{Place: place, Certain: runs})
 		case option.Key == "path" && onFiles && SchemeOf(option.Value) != "":
-			c.Paths = append(c.Paths, Location{Place: place, Scheme: SchemeOf(option.Value), Certain: certain, Sink: writes && !c.batch})
+			c.Paths = append(c.Paths, Location{Place: place, Scheme: SchemeOf(option.Value), Certain: certain, Sink: writes && runs && !c.batch})
 		case strings.HasSuffix(option.Key, "jaas.config"), option.Literal && option.Key != "connector":
-			c.addClasses(option.Value, place, certain)
+			c.addClasses(option.Value, place, runs)
 		}
 		switch {
 		case !option.Literal:
 		case option.Key == "connector" && connector != "hive":
-			c.addFactory(FactoryUse{Place: place, Kind: Connector, Identifier: connector, Interfaces: sides, Certain: certain})
+			c.addFactory(FactoryUse{Place: place, Kind: Connector, Identifier: connector, Interfaces: sides, Certain: certain, Explained: how.explained})
 		case (connector != "" || sides == nil) && (option.Key == "format" || option.Key == "key.format" || option.Key == "value.format"):
-			use := FactoryUse{Place: place, Kind: Format, Identifier: option.Value, Interfaces: []string{stock.ReadFormat}, AnyFormat: onFiles || sides == nil, Certain: certain}
+			use := FactoryUse{Place: place, Kind: Format, Identifier: option.Value, Interfaces: []string{stock.ReadFormat}, AnyFormat: onFiles || sides == nil, Certain: certain, Explained: how.explained}
 			if writes {
 				use.Interfaces = []string{stock.WriteFormat}
 			}
@@ -176,7 +191,7 @@ func (c *collector) addFactory(use FactoryUse) {
 		use.Interfaces = []string{stock.SourceFactory, stock.SinkFactory}
 	}
 	if !slices.ContainsFunc(c.Factories, func(known FactoryUse) bool {
-		return known.Identifier == use.Identifier && slices.Equal(known.Interfaces, use.Interfaces) && (known.Certain || !use.Certain)
+		return known.Identifier == use.Identifier && slices.Equal(known.Interfaces, use.Interfaces) && (known.Certain || !use.Certain) && (use.Explained || !known.Explained)
 	}) {
 		c.Factories = append(c.Factories, use)
 	}

@@ -71,6 +71,7 @@ type mention struct {
 	text string
 	// givenTo is the call that takes it as an argument, if it goes straight into one.
 	givenTo classfile.Symbol
+	reused  bool // it goes into other calls as well
 	guarded bool
 	sink    bool
 }
@@ -79,7 +80,7 @@ type mention struct {
 type habits struct{ flinkPaths, hadoopPaths, fileSinks, connections, hiddenQueries, batch bool }
 
 func (f *Facts) collectUses() Uses {
-	c := collector{Facts: f}
+	c := collector{Facts: f, explained: map[int]bool{}}
 	if f.Script != nil {
 		c.Tables, c.Executes, c.SQL = true, true, f.Script.Script
 	} else {
@@ -102,7 +103,8 @@ type collector struct {
 	*Facts
 	found
 	habits
-	pieces []Place // where each piece of SQL came from
+	pieces    []Place      // where each piece of SQL came from
+	explained map[int]bool // by piece
 }
 
 // readCalls notes what the job asks of Flink, through its own code or a library's.
@@ -172,7 +174,8 @@ func (c *collector) readMethod(step *link.Step) {
 			}
 		}
 		if given >= 0 {
-			c.mentions[given].givenTo = symbol
+			m := &c.mentions[given]
+			m.givenTo, m.reused = symbol, m.givenTo.Name != ""
 		}
 		switch {
 		case stock.TakesQuery(symbol):

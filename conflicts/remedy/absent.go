@@ -111,7 +111,7 @@ func (p Proposer) UnhidePlanner() []Remedy {
 	if at < 0 {
 		return nil
 	}
-	planner := pom.Coordinates{Group: stock.Group, Artifact: stock.PlannerArtifact + "_2.12", Version: inst.Version.String()}
+	planner := p.OfThisFlink(stock.PlannerArtifact + "_2.12")
 	add := p.Install(planner, "lib")
 	if spare := slices.IndexFunc(inst.Opt, func(jar *flink.Jar) bool { return strings.HasPrefix(path.Base(jar.Name), planner.Artifact) }); spare >= 0 {
 		add = p.Copy(inst.Opt[spare], "lib/"+path.Base(inst.Opt[spare].Name))

@@ -7,11 +7,15 @@ import (
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/build"
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/internal/shellword"
+	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
+	"flinkvet/pom"
+	"flinkvet/pom/edit"
 	"flinkvet/pom/tree"
 )
 
@@ -61,6 +65,8 @@ func (p Proposer) forDisplacing(c *analysis.Cause) []Remedy {
 		var remedies []Remedy
 		if strings.HasPrefix(displaced.Name, stock.Package) && !c.Culprit.Own {
 			remedies = p.ForBundledFlink()
+		} else if stock.IsHadoopCore(displaced.Name) && !c.Culprit.Own {
+			return p.ForBundledHadoop()
 		} else {
 			remedies = p.Unbundle(c.Culprit)
 		}
@@ -109,6 +115,17 @@ func (p Proposer) ForBundledFlink() []Remedy {
 		return []Remedy{aligned, provided}
 	}
 	return []Remedy{provided}
+}
+
+// ForBundledHadoop lists the ways to keep the job's Hadoop off the cluster's class path.
+func (p Proposer) ForBundledHadoop() []Remedy {
+	r := Remedy{Kind: conflicts.Provided, Summary: "declare the Hadoop modules as provided", Job: func(jar jarscan.Source) jarscan.Source { return build.Without(jar, stock.IsHadoopCore) }}
+	for _, node := range p.Build.Artifacts() {
+		if stock.IsHadoopModule(node.Group, node.Artifact) && p.Build.Bundles(node) && !stock.IsHadoopModule(node.Parent.Group, node.Parent.Artifact) {
+			r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
+		}
+	}
+	return []Remedy{r, p.Set(userJarKey, "DISABLED")}
 }
 
 // forDoubled is for a class that two loaders define.

@@ -23,6 +23,9 @@ func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
 	switch {
 	case part.Own:
 		return []Remedy{p.RebuildForCluster(true)}
+	case Installed(part.Archive) && stock.RuntimeModule(part.Archive.Source) != "":
+		own := p.OfThisFlink(stock.RuntimeModule(part.Archive.Source))
+		return []Remedy{p.Swap(part.Archive, p.Install(own, "lib"), own.Artifact+" "+own.Version)}
 	case !part.InJob():
 		remedies := []Remedy{p.OnCluster(conflicts.ClusterReplace, fmt.Sprintf("replace %s with its build for Flink %s", part.Label(), line), nil)}
 		if guava.Version != "" {
@@ -41,6 +44,11 @@ func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
 		remedies = append(remedies, Add(guava.Name()+":"+guava.Version))
 	}
 	return append(remedies, Say(conflicts.Version, fmt.Sprintf("use a release of %s that is built for Flink %s", subject(part), line)))
+}
+
+// OfThisFlink returns the coordinates of one of Flink's modules in the cluster's version.
+func (p Proposer) OfThisFlink(module string) pom.Coordinates {
+	return pom.Coordinates{Group: stock.Group, Artifact: module, Version: p.Installation().Version.String()}
 }
 
 // RebuildForCluster moves the Flink modules that the job is compiled against to the cluster's version.

@@ -9,7 +9,6 @@ import (
 	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
-	"flinkvet/jarscan"
 )
 
 var bundledFlink = Rule{
@@ -24,7 +23,7 @@ var bundledFlink = Rule{
 	Words: func(f *analysis.Facts, c *analysis.Cause) string {
 		what := c.Culprit.Label()
 		if c.Culprit.Artifact == "" {
-			what = "classes of " + cmp.Or(runtimeModule(c.Culprit.Archive), "Flink's")
+			what = "classes of " + cmp.Or(stock.RuntimeModule(c.Culprit.Archive.Source), "Flink's")
 		}
 		return fmt.Sprintf("%s carries %s, which replaces the cluster's on %s", c.Culprit.Archive.Name, what, f.Deployment.Target)
 	},
@@ -44,21 +43,11 @@ var bundledFlink = Rule{
 			}
 		default:
 			p.blame(f, jarPart(jar))
-			p.Message = fmt.Sprintf("%s carries classes of %s, which the cluster supplies", jar.Name, runtimeModule(jar))
+			p.Message = fmt.Sprintf("%s carries classes of %s, which the cluster supplies", jar.Name, stock.RuntimeModule(jar.Source))
 		}
 		p.Notes = []string{"on YARN, a bundled copy takes the place of the cluster's"}
 		return []Problem{p}
 	},
 }
 
-func carriesRuntime(jar *flink.Jar) bool { return runtimeModule(jar) != "" }
-
-// runtimeModule returns the first module of Flink's runtime that a JAR holds, or "".
-func runtimeModule(jar *flink.Jar) string {
-	for _, marker := range stock.RuntimeMarkers {
-		if _, ok := jar.Source.Find(jarscan.ClassKey(marker.Class)); ok {
-			return marker.Artifact
-		}
-	}
-	return ""
-}
+func carriesRuntime(jar *flink.Jar) bool { return stock.RuntimeModule(jar.Source) != "" }

@@ -13,7 +13,6 @@ import (
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/jarscan/classfile"
-	"flinkvet/pom"
 )
 
 var missingFilesystem = Rule{
@@ -121,8 +120,7 @@ func supplyFileSystem(p remedy.Proposer, scheme string, spare *flink.Jar, plugin
 	case spare != nil:
 		return []remedy.Remedy{p.Copy(spare, "lib/"+path.Base(spare.Name))} // a vendor's JAR uses Hadoop from the class path
 	case own:
-		c := pom.Coordinates{Group: stock.Group, Artifact: plugin.Artifact, Version: p.Installation().Version.String()}
-		remedies = append(remedies, p.Install(c, "plugins/"+strings.TrimPrefix(plugin.Artifact, "flink-")))
+		remedies = append(remedies, p.Install(p.OfThisFlink(plugin.Artifact), "plugins/"+strings.TrimPrefix(plugin.Artifact, "flink-")))
 	case stock.IsFileScheme(scheme):
 		return []remedy.Remedy{remedy.HadoopClasspath()}
 	default:

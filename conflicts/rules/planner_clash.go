@@ -8,8 +8,8 @@ import (
 	"flinkvet/conflicts/analysis"
 	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
 	"flinkvet/jarscan/classfile"
-	"flinkvet/pom"
 )
 
 var plannerClash = Rule{
@@ -39,12 +39,22 @@ var plannerClash = Rule{
 		case len(executors) == 0 && f.Uses.Tables && !r.VM.Unseen(r.Context, stock.Package):
 			p.Throws, p.Detail = stock.TableException, "Could not instantiate the executor. Make sure a planner module is on the classpath"
 			p.Message = "the job uses the Table API, but lib/ has neither " + stock.PlannerLoader + " nor " + stock.PlannerArtifact
-			p.Remedies = func(p remedy.Proposer) []remedy.Remedy {
-				return []remedy.Remedy{p.Install(pom.Coordinates{Group: stock.Group, Artifact: stock.PlannerLoader, Version: f.Installation().Version.String()}, "lib")}
-			}
+			p.Remedies = install(stock.PlannerLoader)
+		case f.Uses.Tables && f.Installation().Version.AtLeast("1.15") && isMissing(r.VM.Load(r.Context, stock.TableRuntimeClass)):
+			p.Throws, p.Detail, p.Symbol = link.NoClassDefFoundError, stock.TableRuntimeClass, classfile.Dotted(stock.TableRuntimeClass)
+			p.Message = "the job uses the Table API, but lib/ lacks the " + stock.TableRuntime + " that the planner needs"
+			p.Key, p.Remedies = "table runtime", install(stock.TableRuntime)
 		default:
 			return nil
 		}
 		return []Problem{p}
 	},
+}
+
+func isMissing(class *link.Class) bool { return class.Archive == nil && !class.Unknown }
+
+func install(module string) func(remedy.Proposer) []remedy.Remedy {
+	return func(p remedy.Proposer) []remedy.Remedy {
+		return []remedy.Remedy{p.Install(p.OfThisFlink(module), "lib")}
+	}
 }

@@ -40,7 +40,7 @@ type Problem struct {
 var All = []*Rule{
 	&misplacedOption, &jarLayout, &entryClass, &signatureFiles, &damagedJar,
 	&plannerClash, &duplicateFactory, &shadowedFilesystem, &missingFilesystem, &lostService, &brokenProvider, &missingFactory, &missingDriver,
-	&pluginLayout, &loggingBinding, &bundledFlink, &scalaVersion, &flinkVersion, &javaVersion,
+	&pluginLayout, &loggingBinding, &bundledFlink, &bundledHadoop, &scalaVersion, &flinkVersion, &javaVersion,
 	&loaderConflict, &missingClass, &missingMember, &incompatibleClass,
 	&miniBatchCDC, &hologresUpsertSource, &lindormMaterialize,
 	&staleJar, &versionConflict, &duplicateClass,

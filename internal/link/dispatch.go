@@ -12,8 +12,9 @@ import (
 const (
 	doubtOfFrameworkCall = Halving / 4
 	doubtOfTaskCall      = Halving / 2 // Runnable.run and its like
-	doubtOfJDKCall       = 4 * Halving // any other method of the JDK's
-	doubtOfExtension = Halving / 2
+	doubtOfCallback      = 3 * Halving // a type with a few abstract methods is there to be called
+	doubtOfOverride      = 6 * Halving // any other method of the JDK's or of a trusted library's
+	doubtOfExtension     = Halving / 2
 	doubtOfSerialization = Halving / 2
 )
 
@@ -55,6 +56,7 @@ func (w *Walk) addSite(receiver *Class, method Method, step Step) {
 func (w *Walk) dispatch(s *site, i instance) {
 	step := s.step
 	step.Doubt, step.Maybe, step.Guards = max(step.Doubt, i.step.Doubt), step.Maybe || i.step.Maybe, step.Guards|i.step.Guards
+	step.Phase |= i.step.Phase & PlanOnly
 	target, fault := Select(i.class, s.method)
 	if target.Class == nil && (fault == nil || i.class.IsInterface()) {
 		return
@@ -106,7 +108,6 @@ func oneOf(count int) Doubt { return Doubt(math.Log2(float64(count)) * float64(H
 
 func (w *Walk) instantiate(class *Class, step *Step) {
 	state := w.state(class)
-	first := !state.instantiated.done
 	if !state.instantiated.begin(step) {
 		return
 	}
@@ -125,10 +126,8 @@ func (w *Walk) instantiate(class *Class, step *Step) {
 		return
 	}
 	w.callBack(class, step)
-	if w.Shipped != nil && class.Supertype("java/io/Serializable") != nil && w.Shipped(class) {
-		if first {
-			w.shipped = append(w.shipped, Shipment{Class: class, At: step})
-		}
+	if w.Shipped != nil && step.Phase == 0 && class.Supertype("java/io/Serializable") != nil && w.Shipped(class) {
+		w.shipped = append(w.shipped, Shipment{Class: class, At: step})
 		w.serialize(class, step)
 	}
 }
@@ -136,30 +135,46 @@ func (w *Walk) instantiate(class *Class, step *Step) {
 // callBack follows the calls that code outside the walk makes on an instance.
 func (w *Walk) callBack(class *Class, made *Step) {
 	for _, super := range class.Supertypes() {
-		framework := super.Trusted && !super.InJDK() && !class.Trusted && !w.EnterTrusted
-		if super.Unknown {
+		switch {
+		case super.Unknown:
 			w.callOverridesOfUnknown(class, made)
+		case !w.outside(super):
+		case super.InJDK() || !strings.HasPrefix(super.Name, w.Framework):
+			w.callOverrides(class, super, *made, false)
+		case w.CallsBack == nil:
+			w.callOverrides(class, super, *made, true)
+		default:
+			if phase, calls := w.CallsBack(class, super); calls && (phase == 0 || made.Phase&PlanOnly == 0) {
+				step := *made
+				step.Phase |= phase
+				w.callOverrides(class, super, step, true)
+			}
 		}
-		if !super.InJDK() && !framework || framework && w.CallsBack != nil && !w.CallsBack(class, super) {
+	}
+}
+
+// callOverrides calls what a class puts in place of a supertype's methods. A framework calls them all, so
+// for its types a method that is not implemented is a break.
+func (w *Walk) callOverrides(class, super *Class, made Step, framework bool) {
+	abstract := 0
+	for _, member := range super.Methods {
+		if member.Access.Has(classfile.Abstract) {
+			abstract++
+		}
+	}
+	for index, member := range super.Methods {
+		step := made.plus(doubtOfFrameworkCall)
+		if !framework {
+			step = made.plus(doubtOfLibraryCall(super.Name, member, abstract))
+		}
+		if step.Doubt > w.Limit || !overridable(member) || member.Access.Has(classfile.Final) {
 			continue
 		}
-		for index, member := range super.Methods {
-			if !overridable(member) || member.Access.Has(classfile.Final) {
-				continue
-			}
-			step := made.plus(doubtOfFrameworkCall)
-			if !framework {
-				step = made.plus(doubtOfJDK(super.Name, member.Name))
-			}
-			if step.Doubt > w.Limit {
-				continue
-			}
-			target, fault := Select(class, Method{super, index})
-			if fault != nil && framework {
-				w.report(fault, step)
-			} else if target.Class != nil && !w.outside(target.Class) {
-				w.call(target, step)
-			}
+		target, fault := Select(class, Method{super, index})
+		if fault != nil && framework {
+			w.report(fault, step)
+		} else if target.Class != nil && !w.outside(target.Class) {
+			w.call(target, step)
 		}
 	}
 }
@@ -168,18 +183,22 @@ func (w *Walk) callBack(class *Class, made *Step) {
 func (w *Walk) callOverridesOfUnknown(class *Class, made *Step) {
 	for index, member := range class.Methods {
 		if overridable(member) && member.Access.Has(classfile.Public) {
-			w.call(Method{class, index}, made.plus(doubtOfJDKCall))
+			w.call(Method{class, index}, made.plus(doubtOfCallback))
 		}
 	}
 }
 
-func doubtOfJDK(class, method string) Doubt {
-	switch {
-	case method == "run", method == "call", method == "initialValue", method == "newThread", method == "invoke",
-		method == "computeValue", strings.HasPrefix(class, "java/util/function/") && method != "andThen":
+// doubtOfLibraryCall is for a method of a type that has the given number of abstract ones.
+func doubtOfLibraryCall(class string, method classfile.Member, abstract int) Doubt {
+	const callbackSize = 4
+	switch name := method.Name; {
+	case name == "run", name == "call", name == "initialValue", name == "newThread", name == "invoke",
+		name == "computeValue", strings.HasPrefix(class, "java/util/function/") && name != "andThen":
 		return doubtOfTaskCall
-	case method == "finalize":
+	case name == "finalize":
 		return math.MaxUint8
+	case method.Access.Has(classfile.Abstract) && abstract <= callbackSize:
+		return doubtOfCallback
 	}
-	return doubtOfJDKCall
+	return doubtOfOverride
 }

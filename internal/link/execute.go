@@ -69,7 +69,7 @@ func (w *Walk) run(at *Step) {
 		if ref.Under != branch {
 			branch, probed = ref.Under, w.vm.decidedByProbe(class, a.body, ref.Under)
 		}
-		step := Step{Caller: at, Ref: ref, Doubt: at.Doubt, Maybe: at.Maybe, Guards: at.Guards | tried | ref.Catches&inherited}
+		step := Step{Caller: at, Ref: ref, Doubt: at.Doubt, Maybe: at.Maybe, Phase: at.Phase, Guards: at.Guards | tried | ref.Catches&inherited}
 		if probed || ref.Catches&a.thrown != 0 {
 			step.Guards |= classfile.CatchLinkage
 		}
@@ -204,7 +204,7 @@ func (w *Walk) followLambda(a *activation, face *Class, handle classfile.Ref, st
 	if hasDefaults(face) {
 		w.create(face, step)
 	}
-	if step.Ref.Marks&classfile.Serializable != 0 && handle.Op.Invokes() {
+	if step.Ref.Marks&classfile.Serializable != 0 && step.Phase == 0 && handle.Op.Invokes() {
 		if r := w.vm.resolve(a.class, handle); r.owner != nil {
 			w.shipped = append(w.shipped, Shipment{Method: Method{r.owner, r.index}, At: &step})
 		}

@@ -56,6 +56,9 @@ func (w *Walk) followReflection(a *activation, index int, method Method, step St
 	case symbol.Class == "java/lang/Class" && (symbol.Name == "newInstance" || strings.HasSuffix(symbol.Name, "Constructor")):
 		w.reflectOn(a, w.literal(a, operand), false, step)
 	case !method.Class.InJDK() && !w.discoverIn(method, w.literal(a, operand), step, helperDepth):
+		if class := w.literal(a, operand); class.Access.Has(classfile.Abstract) {
+			keepLikeliest(&w.discovered, class.Name, step) // some libraries read service files themselves
+		}
 		if !a.own {
 			step = step.plus(doubtOfClassLiteral)
 		}

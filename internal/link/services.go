@@ -57,7 +57,7 @@ func providerFault(class, service *Class) *Fault {
 	return incompatible(ServiceConfigurationError, class, service, "%s: %s not a subtype", service.Name, class.Name)
 }
 
-// Discovered returns the likeliest path on which the walk met the discovery of a service.
+// Discovered returns the likeliest path on which the walk met the discovery of a service, or what may be one.
 func (w *Walk) Discovered(service string) (Step, bool) {
 	step, ok := w.discovered[service]
 	return step, ok
@@ -80,7 +80,7 @@ func (w *Walk) discoverIn(helper Method, service *Class, step Step, depth int) b
 		if !ref.Op.Invokes() || ref.Arg != 0 || !strings.Contains(symbol.Desc, "(Ljava/lang/Class;") {
 			continue
 		}
-		next := Step{Caller: &step, Ref: ref, Doubt: step.Doubt + Doubt(ref.Doubt), Maybe: step.Maybe, Guards: step.Guards | ref.Catches&inherited}
+		next := Step{Caller: &step, Ref: ref, Doubt: step.Doubt + Doubt(ref.Doubt), Maybe: step.Maybe, Phase: step.Phase, Guards: step.Guards | ref.Catches&inherited}
 		if isServiceLoad(symbol) {
 			w.discover(&activation{at: &step, class: helper.Class, body: helper.Class.code.Bodies[helper.Index]}, service, next)
 			return true

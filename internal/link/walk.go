@@ -23,9 +23,24 @@ type Step struct {
 	Doubt  Doubt
 	// Maybe is set once the path has taken a branch of a library's, or one of several methods that a call might run.
 	Maybe bool
+	Phase Phase
 	// Guards holds the errors that something on the path absorbs or rules out.
 	Guards classfile.Catch
 }
+
+// Phase says at what stage of a program's life a path runs. It passes on to all that the path calls.
+type Phase uint8
+
+// The phases. A path with neither builds the job that will run.
+const (
+	// InTask is code that the framework calls in the running job. What it makes is not shipped.
+	InTask Phase = 1 << iota
+	// PlanOnly is code that builds something which is never run.
+	PlanOnly
+)
+
+// excuses packs everything that makes a path less harmful than another of equal doubt.
+func (s *Step) excuses() uint16 { return uint16(s.Phase)<<8 | uint16(s.Guards) }
 
 // Root returns a step to start from.
 func Root(label string, doubt Doubt) *Step { return &Step{Label: label, Doubt: doubt} }
@@ -50,8 +65,10 @@ type Policy struct {
 	EnterTrusted bool
 	// Own reports whether a class is the user's, all of whose branches are meant to be taken. It may be nil.
 	Own func(*Class) bool
-	// CallsBack reports whether the framework calls, on an instance, the methods that a trusted supertype declares. Nil means it does.
-	CallsBack func(instance, declaring *Class) bool
+	// CallsBack says whether, and in what phase, the framework calls on an instance the methods that a trusted
+	// supertype declares. It is asked only about the framework's types, those with its prefix.
+	CallsBack func(instance, declaring *Class) (Phase, bool)
+	Framework string
 	// Shipped reports whether instances of a serializable class are sent to another process. It may be nil.
 	Shipped func(*Class) bool
 }
@@ -94,13 +111,14 @@ type task struct {
 
 // visit remembers how something was reached, since it must be followed again on a likelier or less guarded path.
 type visit struct {
-	done   bool
-	guards classfile.Catch
-	doubt  int16
+	done    bool
+	excuses uint16
+	doubt   int16
 }
 
 func (v visit) covers(step *Step) bool {
-	return v.done && v.guards&^step.Guards == 0 && (Doubt(v.doubt) <= step.Doubt || v.guards != step.Guards)
+	excuses := step.excuses()
+	return v.done && v.excuses&^excuses == 0 && (Doubt(v.doubt) <= step.Doubt || uint8(v.excuses) != uint8(excuses))
 }
 
 // begin reports whether the visit is needed, and records it.
@@ -108,11 +126,11 @@ func (v *visit) begin(step *Step) bool {
 	if v.covers(step) {
 		return false
 	}
-	guards := step.Guards
+	excuses := step.excuses()
 	if v.done {
-		guards &= v.guards
+		excuses &= v.excuses
 	}
-	*v = visit{true, guards, int16(step.Doubt)}
+	*v = visit{true, excuses, int16(step.Doubt)}
 	return true
 }
 
@@ -175,7 +193,7 @@ func (w *Walk) Run() {
 
 // from returns the step for something that at causes directly.
 func from(at *Step) Step {
-	return Step{Caller: at, Doubt: at.Doubt, Maybe: at.Maybe, Guards: at.Guards}
+	return Step{Caller: at, Doubt: at.Doubt, Maybe: at.Maybe, Phase: at.Phase, Guards: at.Guards}
 }
 
 func (s Step) plus(doubt Doubt) Step {

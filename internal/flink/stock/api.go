@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"flinkvet/internal/link"
+	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
 
@@ -86,13 +87,23 @@ func BuildsFileSink(method classfile.Symbol) bool {
 	return (method.Name == "forRowFormat" || method.Name == "forBulkFormat") && strings.HasPrefix(method.Class, base) && strings.HasSuffix(method.Class, "FileSink")
 }
 
-// RuntimeMarkers are classes of the modules that make up Flink's runtime and APIs, as opposed to its libraries.
-var RuntimeMarkers = []struct{ Artifact, Class string }{
+// runtimeMarkers are classes of the modules that make up Flink's runtime and APIs, as opposed to its libraries.
+var runtimeMarkers = []struct{ Artifact, Class string }{
 	{"flink-core", base + "configuration/DeploymentOptions"}, {"flink-runtime", runtime + "jobgraph/JobGraph"},
 	{"flink-streaming-java", base + "streaming/api/datastream/DataStreamSource"}, {"flink-clients", base + "client/cli/CliArgsException"},
 	{"flink-java", base + "api/java/DataSet"}, {"flink-yarn", yarn + "YarnResourceManagerDriver"},
 	{"flink-table-common", base + "table/factories/DynamicTableFactory"}, {"flink-table-api-java", base + "table/api/TableResult"},
-	{"flink-table-runtime", base + "table/runtime/generated/CompileUtils"},
+	{TableRuntime, TableRuntimeClass},
+}
+
+// RuntimeModule returns the first module of Flink's runtime that a JAR holds, or "".
+func RuntimeModule(jar jarscan.Source) string {
+	for _, marker := range runtimeMarkers {
+		if _, ok := jar.Find(jarscan.ClassKey(marker.Class)); ok {
+			return marker.Artifact
+		}
+	}
+	return ""
 }
 
 // runtimeArtifacts are the modules that every distribution has, less any Scala suffix.

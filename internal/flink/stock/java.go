@@ -50,14 +50,6 @@ var DepartedAPIs = map[string]DepartedAPI{"javax/xml/bind/JAXBContext": {
 // JDKOnly holds the prefixes of classes that only a JDK can supply.
 var JDKOnly = []string{"java/", "jdk/", "sun/"}
 
-// Hadoop starts the names of the classes that HADOOP_CLASSPATH supplies.
-const Hadoop = "org/apache/hadoop/"
-
-// IsHadoopCore reports whether a class is Hadoop's own, rather than that of a project which shares its package.
-func IsHadoopCore(class string) bool {
-	return strings.HasPrefix(class, Hadoop) && !link.HasPrefix(class[len(Hadoop):], []string{"hive/", "hbase/", "ozone/", "shaded/"})
-}
-
 // ModuleOf returns the module of the JDK-internal classes that libraries are known to use.
 func ModuleOf(class string) string {
 	for prefix, module := range map[string]string{

@@ -61,7 +61,7 @@ func Roots(s Situation) []Root {
 	add(s.Client, Root{base + "client/cli/CliFrontend", "main"}, Root{base + "client/program/rest/RestClusterClient", "submitJob"})
 	add(s.Client && onYarn, Root{yarn + "YarnClusterClientFactory", "createClusterDescriptor"}, Root{yarnRPC + "ApplicationClientProtocolPBClientImpl", ""})
 	add(s.Client && onYarn && !s.Target.Shared(), Root{yarn + "YarnClusterDescriptor", "startAppMaster"})
-	add(s.Tables && (s.Tasks || s.Plans), Root{base + "table/runtime/generated/CompileUtils", "compile"})
+	add(s.Tables && (s.Tasks || s.Plans), Root{TableRuntimeClass, "compile"})
 	add(s.Tables && s.Plans, PlannerRoots...)
 	return roots
 }

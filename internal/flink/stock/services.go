@@ -66,6 +66,12 @@ const (
 	PlannerLoader   = "flink-table-planner-loader"
 )
 
+// The module that generated code runs on, and the class that compiles that code.
+const (
+	TableRuntime      = "flink-table-runtime"
+	TableRuntimeClass = base + "table/runtime/generated/CompileUtils"
+)
+
 // connectors names the artifact that serves an identifier, where that is not flink-sql-connector-IDENTIFIER.
 var connectors = map[string]string{
 	"upsert-kafka": "flink-sql-connector-kafka", "jdbc": "flink-connector-jdbc", "elasticsearch-6": "flink-sql-connector-elasticsearch6",

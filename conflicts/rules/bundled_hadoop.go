@@ -1,0 +1,46 @@
+package rules
+
+import (
+	"fmt"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+)
+
+var bundledHadoop = Rule{
+	ID:    "bundled-hadoop",
+	Title: "On YARN, the job's Hadoop takes the place of the cluster's",
+	Explanation: "The job JAR comes before Hadoop's class path, so the JobManager talks to YARN through a mix of the modules that the job has and the rest of the cluster's. " +
+		"HBase, Hive and the lake formats often bring Hadoop in. It is an error where the mix does not link, or disagrees on Protocol Buffers, and otherwise a warning.",
+	Exceptions: []string{"java.lang.NoSuchMethodError: org.apache.hadoop.", "Cannot wrap class org.apache.hadoop.yarn.proto."},
+	Cures:      "Declare the Hadoop modules as `provided`, or keep the job off the system class path with `yarn.classpath.include-user-jar: DISABLED`.",
+	Claims:     func(c *analysis.Cause) bool { return c.Key() == analysis.BundledHadoop },
+	Words:      func(_ *analysis.Facts, c *analysis.Cause) string { return displacement(c) },
+	Check: func(f *analysis.Facts) []Problem {
+		r := clusterRun(f)
+		engine := r.VM.Load(r.System, stock.RPCEngine)
+		if engine.Displaces == nil || engine.Archive.Role != flink.RoleJob {
+			return nil
+		}
+		part := f.ClassPart(engine)
+		p := Problem{Key: analysis.BundledHadoop, Remedies: remedy.Proposer.ForBundledHadoop, Finding: conflicts.Finding{
+			Severity: conflicts.Warning, Process: r.Name, Symbol: classfile.Dotted(engine.Name),
+			Message: fmt.Sprintf("%s takes the place of the cluster's %s", part, engine.Displaces.Name),
+			Hidden:  []conflicts.Copy{{Archive: engine.Displaces.Name}},
+		}}
+		loaded := copyOf(f, engine, r.Ordering)
+		p.Loaded = &loaded
+		p.blame(f, part)
+		message, wrapper := r.VM.Load(r.System, stock.YarnMessage), r.VM.Load(r.System, stock.RPCWrapper)
+		if message.Usable() && !link.Mentions(engine.Class, message.Super) && (!wrapper.Usable() || !link.Mentions(wrapper.Class, message.Super)) {
+			p.Severity, p.Message = conflicts.Error, p.Message+", and uses another Protocol Buffers library than YARN's messages"
+			p.Throws, p.Detail = "java.lang.IllegalArgumentException", "Cannot wrap class "+classfile.Dotted(message.Name)
+		}
+		return []Problem{p}
+	},
+}

@@ -1,0 +1,30 @@
+package stock
+
+import (
+	"strings"
+
+	"flinkvet/internal/link"
+)
+
+// Hadoop starts the names of the classes that HADOOP_CLASSPATH supplies.
+const Hadoop = "org/apache/hadoop/"
+
+// IsHadoopCore reports whether a class is Hadoop's own, rather than that of a project which shares its package.
+func IsHadoopCore(class string) bool {
+	return strings.HasPrefix(class, Hadoop) && !link.HasPrefix(class[len(Hadoop):], []string{"hive/", "hbase/", "ozone/", "shaded/"})
+}
+
+// IsHadoopModule reports whether an artifact is one that Hadoop's own class path has, as its cloud connectors are not.
+func IsHadoopModule(group, artifact string) bool {
+	return group == "org.apache.hadoop" && link.HasPrefix(artifact, []string{
+		"hadoop-common", "hadoop-client", "hadoop-auth", "hadoop-annotations", "hadoop-hdfs", "hadoop-yarn", "hadoop-mapreduce",
+	})
+}
+
+// Hadoop's RPC hands the messages of a protocol to its engine through a dynamic proxy, so no call links the two.
+// They must agree on the Protocol Buffers library, which Hadoop relocated in 3.3.
+const (
+	RPCEngine   = Hadoop + "ipc/ProtobufRpcEngine"
+	RPCWrapper  = Hadoop + "ipc/RpcWritable"
+	YarnMessage = Hadoop + "yarn/proto/YarnServiceProtos$RegisterApplicationMasterRequestProto"
+)
