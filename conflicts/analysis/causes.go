@@ -61,6 +61,8 @@ func (c *Cause) Key() string {
 	switch {
 	case c.Other != nil && c.Other.Archive == c.Target.Archive:
 		return "twice " + c.Target.Archive.Name
+	case c.Blame == Hidden && c.Run.ResolveOrder() == "parent-first":
+		return "parent-first"
 	case c.Blame == OtherScala:
 		return ScalaKey
 	case c.Blame == Displacing && c.Culprit.InJob() && strings.HasPrefix(c.Displaced().Name, stock.Package):

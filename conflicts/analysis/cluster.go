@@ -5,6 +5,7 @@ import (
 
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
+	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
 
@@ -12,7 +13,7 @@ import (
 func (r *Run) followCluster() {
 	r.followProofs()
 	f := r.facts
-	if f.Installation().Assumed || !slices.ContainsFunc(r.Overlaps, r.endsTrust) {
+	if f.Installation().Assumed || !slices.ContainsFunc(r.Overlaps, r.endsTrust) && !r.hasForeignParser() {
 		return
 	}
 	plans := r.Main && f.Uses.Tables
@@ -48,6 +49,14 @@ func (r *Run) endsTrust(o Overlap) bool {
 		return false
 	}
 	return slices.ContainsFunc(o.Different, func(name string) bool { return !r.VM.Substitutes(r.System, name, o.Loser) })
+}
+
+// hasForeignParser reports whether Hadoop would read its configuration with an XML parser that is not the JDK's or its own.
+func (r *Run) hasForeignParser() bool {
+	for file := range r.VM.Resources(r.System, jarscan.ServicesFolder+"javax.xml.parsers.DocumentBuilderFactory") {
+		return !file.Archive.Trusted && r.facts.Deployment.Target.OnYarn()
+	}
+	return false
 }
 
 func (r *Run) addRoots(walk *link.Walk, loader *link.Loader, roots []stock.Root) {

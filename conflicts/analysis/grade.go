@@ -18,8 +18,8 @@ import (
 const (
 	// configured is for Flink's and Hadoop's own code, most of whose branches serve options that are off.
 	configured = link.Halving + link.Halving/4
-	// expected is for a library that the build says should be there.
-	expected = 2 * link.Halving
+	// Expected is for a library that the build says should be there.
+	Expected = 2 * link.Halving
 	// likely is for a library that is there and does not fit. Nothing leaves such a reference in on purpose.
 	likely = 5 * link.Halving
 	// remote is how much further a break is still worth a warning.
@@ -113,7 +113,7 @@ func (r *Run) allowance(b Break) (link.Doubt, bool) {
 	case b.ThroughCluster():
 		return configured, true
 	case b.Absence == LeftOut && b.Maybe:
-		return expected, true
+		return Expected, true
 	case strings.HasPrefix(b.Target.Name, "scala/") && r.facts.OtherScala() != "":
 		return anywhere, true
 	}
@@ -124,6 +124,17 @@ func (r *Run) allowance(b Break) (link.Doubt, bool) {
 func (b Break) ThroughCluster() bool {
 	for step := b.At; step != nil; step = step.Caller {
 		if class := step.Method.Class; class != nil && (class.Trusted || class.Displaces != nil && strings.HasPrefix(class.Name, stock.Package)) {
+			return true
+		}
+	}
+	return false
+}
+
+// leaps reports whether one step of the path is by itself a long shot, such as a feature's switch or an exception.
+func (b Break) leaps() bool {
+	const leap = 5 * link.Halving
+	for after, step := b.Doubt, b.At; step != nil; after, step = step.Doubt, step.Caller {
+		if after-step.Doubt > leap {
 			return true
 		}
 	}
@@ -144,18 +155,19 @@ func severityOf(excess link.Doubt) conflicts.Severity {
 // together grades breaks with one cause as one: it takes only one of their paths to fail. Several references
 // in one method are one chance, since they mostly lie on one path.
 func together(breaks []Break) conflicts.Severity {
-	chance, counted := 0.0, map[link.Method]bool{}
+	best, sum, counted := 0.0, 0.0, map[link.Method]bool{}
 	for _, b := range breaks {
 		if !b.counts || counted[b.At.Method] {
 			continue
 		}
 		counted[b.At.Method] = true
-		if own := math.Exp2(-float64(b.excess) / float64(link.Halving)); b.ThroughCluster() || b.Absence == LeftOut {
-			chance = max(chance, own) // options that are off, and features that are not used, do not add up
-		} else {
-			chance += own
+		chance := math.Exp2(-float64(b.excess) / float64(link.Halving))
+		// Options that are off, and features that are not used, do not add up.
+		if best = max(best, chance); !b.ThroughCluster() && b.Absence != LeftOut && !b.leaps() {
+			sum += chance
 		}
 	}
+	chance := max(best, sum)
 	if chance == 0 {
 		return conflicts.Note
 	}

@@ -54,7 +54,7 @@ func isAsShipped(class *link.Class) bool {
 
 // construct returns what is certain to break in creating a provider, or nil.
 func (r *Run) construct(class *link.Class, start *link.Step) *link.Break {
-	walk := r.VM.NewWalk(link.Policy{Context: r.Context, Limit: expected, EnterTrusted: class.Trusted})
+	walk := r.VM.NewWalk(link.Policy{Context: r.Context, Limit: Expected, EnterTrusted: class.Trusted})
 	walk.Construct(class, start)
 	walk.Run()
 	for _, b := range walk.Breaks() {

@@ -196,7 +196,7 @@ func (c *collector) readMethod(step *link.Step) {
 func (c *collector) buildsQuery(first int) bool {
 	return slices.ContainsFunc(c.mentions[first:], func(m mention) bool {
 		verb, _, _ := strings.Cut(strings.ToUpper(strings.TrimSpace(m.text)), " ")
-		return (verb == "INSERT" || verb == "SELECT") && !stock.TakesQuery(m.givenTo)
+		return (verb == "INSERT" || verb == "SELECT") && (m.givenTo.Class == "" || strings.HasPrefix(m.givenTo.Class, "java/lang/String"))
 	})
 }
 

@@ -132,7 +132,7 @@ func (p Proposer) followRelocation(c *analysis.Cause) []Remedy {
 		// Flink's own shaded libraries are not for jobs to use.
 		if found, _ := c.Run.VM.Locate(c.Run.Context, twin); !found.Archive.Trusted {
 			pkg := analysis.LibraryPackage(c.Target.Name)
-			remedies = append(remedies, p.Relocate(pkg, strings.TrimSuffix(twin, c.Target.Name)+pkg))
+			remedies = append(remedies, Relocate(pkg, strings.TrimSuffix(twin, c.Target.Name)+pkg))
 			remedies[len(remedies)-1].Summary += ", as " + found.Archive.Name + " has it"
 		}
 	}

@@ -1,9 +1,7 @@
 package remedy
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"flinkvet/conflicts"
@@ -192,95 +190,10 @@ func Replace(part analysis.Part, artifact string) Remedy {
 	}
 }
 
-// Relocate moves a package of the job to a name of the job's own, or to the given one.
-func (p Proposer) Relocate(pkg, to string) Remedy {
-	from := classfile.Dotted(pkg)
-	if to == "" {
-		own := "job"
-		if p.Entry != nil {
-			own = cmp.Or(classfile.Package(p.Entry.Name), own)
-		}
-		if strings.HasPrefix(own, stock.Package) {
-			own = "job" // a name under Flink's would be parent-first again
-		}
-		to = own + "/shaded/" + pkg
-	}
-	relocation := pom.Relocation{Pattern: from, ShadedPattern: classfile.Dotted(to)}
-	r := Remedy{
-		Kind: conflicts.Relocate, Summary: "relocate " + from + " to " + relocation.ShadedPattern,
-		Edits:   []edit.Edit{edit.Relocate{Pattern: from, ShadedPattern: relocation.ShadedPattern}},
-		Job:     func(jar jarscan.Source) jarscan.Source { return build.Relocated(jar, []pom.Relocation{relocation}) },
-		Caveats: []string{"if state holds classes of " + from + ", their names change and older savepoints no longer restore"},
-	}
-	if slices.ContainsFunc(stock.LoggingPackages, func(logging string) bool { return strings.HasPrefix(pkg, logging) }) {
-		r.Caveats = []string{"a relocated logging library no longer writes to Flink's log"}
-	}
-	return r
-}
-
 // MergeServices adds the services transformer.
 func MergeServices() Remedy {
 	return Remedy{
 		Kind: conflicts.Packaging, Summary: "merge service files when shading, with the ServicesResourceTransformer",
 		Edits: []edit.Edit{edit.MergeServices{}},
 	}
-}
-
-// ProvideFlink makes every Flink runtime artifact that the job bundles provided, at the cluster's version.
-func (p Proposer) ProvideFlink(nodes []*tree.Node) Remedy {
-	r := Remedy{Kind: conflicts.Provided, Job: p.withoutClusterCopies}
-	var names []string
-	for _, node := range nodes {
-		if slices.ContainsFunc(node.Path()[:len(node.Path())-1], func(above *tree.Node) bool { return slices.Contains(nodes, above) }) {
-			continue
-		}
-		names = append(names, node.Artifact)
-		r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
-	}
-	if len(names) == 0 {
-		names = []string{"flink-core and the other Flink runtime modules"}
-		r.Edits = []edit.Edit{edit.Declare{Artifact: pom.Coordinates{Group: stock.Group, Artifact: "flink-core", Version: p.clusterVersion("VERSION")}, Scope: pom.Provided}}
-	}
-	r.Summary = "declare " + strings.Join(names, ", ") + " as provided"
-	return r
-}
-
-// AtClusterVersion adds to a remedy the edits that move Flink's modules to the cluster's version. It reports whether any has to move.
-func (p Proposer) AtClusterVersion(r Remedy, nodes []*tree.Node) (Remedy, bool) {
-	moved := false
-	r.Edits = slices.Clone(r.Edits)
-	for _, node := range nodes {
-		c := node.Coordinates
-		declared := slices.ContainsFunc(r.Edits, func(e edit.Edit) bool {
-			scope, ok := e.(edit.SetScope)
-			return ok && scope.Artifact.Key() == c.Key()
-		})
-		if c.Version = p.clusterVersion(c.Version); c.Version != node.Version && (declared || len(node.Path()) == 1) {
-			r.Edits, moved = append(r.Edits, edit.SetVersion{Artifact: c, Family: true}), true
-		}
-	}
-	if moved {
-		r.Summary += ", at the cluster's " + p.clusterVersion("")
-	}
-	return r, moved
-}
-
-// clusterVersion returns the cluster's version if Maven can be expected to find it, and otherwise the fallback.
-func (p Proposer) clusterVersion(fallback string) string {
-	version := p.Installation().Version.String()
-	if version == "" || strings.Trim(version, "0123456789.") != "" && p.Build.Source(pom.Coordinates{Group: stock.Group, Artifact: "flink-core", Version: version}) == nil {
-		return fallback
-	}
-	return version
-}
-
-// withoutClusterCopies takes out of a JAR the classes of Flink's that a distribution has, or has had.
-func (p Proposer) withoutClusterCopies(jar jarscan.Source) jarscan.Source {
-	return build.Without(jar, func(name string) bool {
-		return stock.InRuntimePackage(name) ||
-			strings.HasPrefix(name, stock.Package) && slices.ContainsFunc(p.Installation().Lib, func(lib *link.Archive) bool {
-				_, ok := lib.Source.Find(jarscan.KeyOf(name))
-				return ok && lib.Trusted
-			})
-	})
 }

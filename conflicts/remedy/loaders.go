@@ -7,23 +7,19 @@ import (
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
-	"flinkvet/conflicts/build"
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/internal/shellword"
-	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
-	"flinkvet/pom"
-	"flinkvet/pom/edit"
-	"flinkvet/pom/tree"
 )
 
 // The options that decide which copy a job gets.
 const (
-	resolveOrderKey = "classloader.resolve-order"
-	parentFirstKey  = "classloader.parent-first-patterns.additional"
-	userJarKey      = "yarn.classpath.include-user-jar"
+	resolveOrderKey    = "classloader.resolve-order"
+	parentFirstKey     = "classloader.parent-first-patterns.additional"
+	defaultPatternsKey = "classloader.parent-first-patterns.default"
+	userJarKey         = "yarn.classpath.include-user-jar"
 )
 
 // forHidden is for a library of the job's that loses to the cluster's.
@@ -39,17 +35,32 @@ func (p Proposer) forHidden(c *analysis.Cause) []Remedy {
 		// The user is the cluster's too, and cannot see the job's copy under any name.
 		return slices.Concat(guesses(remedies), p.forClusterLibrary(&analysis.Cause{Break: c.Break, Culprit: c.Used, User: c.User, Used: c.Used}))
 	}
-	relocate := p.Relocate(c.Culprit.Package, "")
-	older := slices.Concat(p.Nearby(c.User), p.Align(c.User, c.Used))
 	if link.HasPrefix(c.Target.Name, stock.LoggingPackages) || strings.HasPrefix(c.Target.Name, stock.Package) {
-		remedies = slices.Concat(remedies, guesses(older), []Remedy{relocate})
+		remedies = slices.Concat(remedies, p.Nearby(c.User), p.Align(c.User, c.Used), p.RelocateAway(c.Culprit))
 	} else {
-		remedies = append(remedies, relocate)
+		remedies = slices.Concat(remedies, p.RelocateAway(c.Culprit), p.childFirst(c))
 	}
 	if Installed(c.Used.Archive) && !c.Used.Archive.Trusted {
 		remedies = append(remedies, p.RemoveJar(c.Used.Archive))
 	}
 	return append(guesses(remedies), Say(conflicts.Version, "build "+subject(c.User)+" against the cluster's version of "+subject(c.Culprit)))
+}
+
+// childFirst takes a library off the list of parent-first prefixes.
+func (p Proposer) childFirst(c *analysis.Cause) []Remedy {
+	hiding, ok := link.MatchingPrefix(c.Target.Name, c.Run.Context.Shared)
+	if !ok {
+		return nil
+	}
+	var kept []string
+	for _, prefix := range c.Run.Context.Shared {
+		if prefix != hiding {
+			kept = append(kept, classfile.Dotted(prefix))
+		}
+	}
+	r := p.Set(defaultPatternsKey, strings.Join(kept, ";"))
+	r.Caveats = append(r.Caveats, "that is the default list less "+classfile.Dotted(hiding)+"; the job must then hand no object of that library to Flink")
+	return []Remedy{r}
 }
 
 func (p Proposer) jobOnSystemPath() bool {
@@ -74,7 +85,7 @@ func (p Proposer) forDisplacing(c *analysis.Cause) []Remedy {
 			remedies = append(remedies, p.Set(userJarKey, "DISABLED"))
 		}
 		if !strings.HasPrefix(displaced.Name, stock.Package) {
-			remedies = append(remedies, p.Relocate(c.Culprit.Package, ""))
+			remedies = append(remedies, p.RelocateAway(c.Culprit)...)
 		}
 		return remedies
 	}
@@ -100,34 +111,6 @@ func (p Proposer) forDisplacing(c *analysis.Cause) []Remedy {
 	return remedies
 }
 
-// BundledFlink returns the modules of Flink's runtime that the build puts into the job.
-func (p Proposer) BundledFlink() []*tree.Node {
-	return slices.DeleteFunc(slices.Clone(p.Build.Artifacts()), func(node *tree.Node) bool {
-		return !p.Build.Bundles(node) || !stock.IsRuntimeArtifact(node.Group, node.Artifact)
-	})
-}
-
-// ForBundledFlink lists the ways to get Flink's runtime out of the job.
-func (p Proposer) ForBundledFlink() []Remedy {
-	nodes := p.BundledFlink()
-	provided := p.ProvideFlink(nodes)
-	if aligned, ok := p.AtClusterVersion(provided, nodes); ok {
-		return []Remedy{aligned, provided}
-	}
-	return []Remedy{provided}
-}
-
-// ForBundledHadoop lists the ways to keep the job's Hadoop off the cluster's class path.
-func (p Proposer) ForBundledHadoop() []Remedy {
-	r := Remedy{Kind: conflicts.Provided, Summary: "declare the Hadoop modules as provided", Job: func(jar jarscan.Source) jarscan.Source { return build.Without(jar, stock.IsHadoopCore) }}
-	for _, node := range p.Build.Artifacts() {
-		if stock.IsHadoopModule(node.Group, node.Artifact) && p.Build.Bundles(node) && !stock.IsHadoopModule(node.Parent.Group, node.Parent.Artifact) {
-			r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
-		}
-	}
-	return []Remedy{r, p.Set(userJarKey, "DISABLED")}
-}
-
 // forDoubled is for a class that two loaders define.
 func (p Proposer) forDoubled(c *analysis.Cause) []Remedy {
 	part := c.Culprit
@@ -148,7 +131,7 @@ func (p Proposer) forDoubled(c *analysis.Cause) []Remedy {
 	if node := part.Node; node != nil && len(node.Path()) > 1 {
 		remedies = append(remedies, guesses(p.Unbundle(p.DependencyPart(node.Path()[0])))...)
 	}
-	remedies = append(remedies, guesses([]Remedy{p.Relocate(part.Package, "")})...)
+	remedies = append(remedies, guesses(p.RelocateAway(part))...)
 	for _, class := range []*link.Class{c.Target, c.Other} {
 		if Installed(class.Archive) && !class.Archive.Trusted {
 			remedies = append(remedies, guesses([]Remedy{p.RemoveJar(class.Archive)})...)
@@ -171,7 +154,7 @@ func (p Proposer) forSplitPackage(c *analysis.Cause) []Remedy {
 		}
 		remedies = guesses(slices.Concat(remedies, p.Unbundle(c.Culprit)))
 		if !strings.HasPrefix(pkg, stock.Package) {
-			remedies = append(remedies, guesses([]Remedy{p.Relocate(c.Culprit.Package, "")})...)
+			remedies = append(remedies, guesses(p.RelocateAway(c.Culprit))...)
 		}
 	}
 	helpers := &flink.Jar{Name: "helpers.jar", Source: Only(pkg)(c.Culprit.Archive.Source)}

@@ -114,7 +114,11 @@ func (p Proposer) forOtherJava(c *analysis.Cause) []Remedy {
 		compile.Caveats = []string{"source and target alone are not enough: only release compiles against that Java's own API"}
 		return []Remedy{compile}
 	}
-	return append(p.Nearby(c.Culprit), p.otherBuild(c.Culprit, fmt.Sprintf("that runs on Java %d", release)))
+	remedies := p.Nearby(c.Culprit)
+	if c.Culprit.InJob() {
+		remedies = append(remedies, guesses(p.Unbundle(c.Culprit))...) // the JDK may have its own, as of an XML parser
+	}
+	return append(remedies, p.otherBuild(c.Culprit, fmt.Sprintf("that runs on Java %d", release)))
 }
 
 func (p Proposer) otherBuild(part analysis.Part, quality string) Remedy {

@@ -98,6 +98,9 @@ func checkLostEntries(f *analysis.Facts) []Problem {
 				}}
 				if isAsked {
 					p.Severity, p.CallPath = errorIf(isNeeded(f, asked, holder.Node, provider)), callPath(f, asked.Caller, asked.Ref)
+					if classfile.Internal(service) == stock.HadoopBase {
+						p.Throws, p.Detail = "org.apache.hadoop.fs.UnsupportedFileSystemException", "No FileSystem for scheme"
+					}
 					p.Notes = []string{"the job reaches the discovery of this service, which will not find that provider"}
 				}
 				p.blame(f, f.DependencyPart(holder.Node))

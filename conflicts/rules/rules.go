@@ -38,7 +38,7 @@ type Problem struct {
 
 // All lists the rules, the most specific first.
 var All = []*Rule{
-	&misplacedOption, &jarLayout, &entryClass, &signatureFiles, &damagedJar,
+	&misplacedOption, &jarLayout, &minimizedClass, &entryClass, &signatureFiles, &damagedJar,
 	&plannerClash, &duplicateFactory, &shadowedFilesystem, &missingFilesystem, &lostService, &brokenProvider, &missingFactory, &missingDriver,
 	&pluginLayout, &loggingBinding, &bundledFlink, &bundledHadoop, &scalaVersion, &flinkVersion, &javaVersion,
 	&loaderConflict, &missingClass, &missingMember, &incompatibleClass,

@@ -40,7 +40,8 @@ func keepLikeliest[K comparable](steps *map[K]Step, key K, step Step) {
 }
 
 func (w *Walk) noteNamed(a *activation, class *Class, step Step) {
-	if own, _ := w.vm.Twins(a.class.Loader, w.Context, class.Name); own != nil {
+	if own, other := w.vm.Twins(a.class.Loader, w.Context, class.Name); own != nil {
+		w.noteLoaded(other, step.Doubt)
 		w.named = append(w.named, mention{a.class, class, step})
 	}
 }

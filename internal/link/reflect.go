@@ -44,8 +44,12 @@ func (w *Walk) followReflection(a *activation, index int, method Method, step St
 		w.noteContextUse(a, step)
 	}
 	switch {
+	case method.Class.InJDK() && isXMLFactory(symbol):
+		w.discoverFirst(method.Class, step)
 	case operand.Op == classfile.String && isClassLookUp(symbol):
 		w.followLookUp(a, a.symbol(operand).Name, step)
+	case operand.Op == classfile.String && LooksLikeClass(a.symbol(operand).Name) && w.looksUpParameter(method):
+		w.reflectOn(a, w.vm.Load(a.class.Loader, classfile.Internal(a.symbol(operand).Name)), false, step.plus(doubtOfLookUp))
 	case operand.Op != classfile.ClassLiteral:
 	case isServiceLoad(symbol):
 		w.discover(a, w.literal(a, operand), step)
@@ -64,6 +68,19 @@ func (w *Walk) followReflection(a *activation, index int, method Method, step St
 		}
 		w.reflectOn(a, w.literal(a, operand), false, step)
 	}
+}
+
+// looksUpParameter reports whether a method loads a class whose name it is given, and does not survive its absence.
+func (w *Walk) looksUpParameter(method Method) bool {
+	if w.outside(method.Class) {
+		return false
+	}
+	for ref, symbol := range w.vm.Refs(method) {
+		if ref.Op.Invokes() && ref.Arg == 0 && isClassLookUp(symbol) {
+			return ref.Catches == 0
+		}
+	}
+	return false
 }
 
 // keepsName reports whether the reference after a getName stores the name, rather than printing or comparing it.

@@ -51,6 +51,7 @@ func (w *Walk) readBack(owner *Class, field classfile.Member, step Step) {
 		if own == nil {
 			continue
 		}
+		w.noteLoaded(other, step.Doubt)
 		if !w.constructorSets(owner, field) {
 			step = step.plus(2 * Halving)
 		}

@@ -135,3 +135,22 @@ func (w *Walk) discover(a *activation, service *Class, step Step) {
 		}
 	}
 }
+
+// isXMLFactory reports whether a method is one of JAXP's, which hand the work to a provider on the class path if there is one.
+func isXMLFactory(s classfile.Symbol) bool {
+	return (s.Name == "newInstance" || s.Name == "newFactory") && strings.HasPrefix(s.Class, "javax/xml/") && s.Desc == "()L"+s.Class+";"
+}
+
+// discoverFirst follows a discovery that takes the first provider through the context loader, and no other.
+func (w *Walk) discoverFirst(service *Class, step Step) {
+	providers := w.vm.Providers(w.Context, service)
+	switch {
+	case len(providers) == 0:
+	case providers[0].Fault != nil:
+		w.report(providers[0].Fault, step)
+	case providers[0].Class.Usable():
+		w.use(providers[0].Class, step)
+		w.construct(providers[0].Class, step)
+		w.create(providers[0].Class, step)
+	}
+}

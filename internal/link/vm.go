@@ -143,7 +143,7 @@ func (vm *VM) remember(loader *Loader, name string, class *Class) *Class {
 // Code returns a class's references. If they cannot be read, the VM notes that and the methods count as empty.
 func (vm *VM) Code(class *Class) *classfile.Code {
 	if class.code == nil {
-		code, err := class.Class.Code()
+		code, err := class.Code()
 		if err != nil {
 			vm.unread = append(vm.unread, Unread{class.Archive, fmt.Errorf("%s.class: %w", class.Name, err)})
 			code = &classfile.Code{Bodies: make([][]classfile.Ref, len(class.Methods))}

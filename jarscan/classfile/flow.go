@@ -13,7 +13,7 @@ const (
 	oddsOfLoopBody  = 7.0 / 8
 	oddsOfMainPath  = 5.0 / 6  // the long way through a method, where the other side soon returns
 	oddsOfSelection = 1.0 / 4  // one name, type or enum constant among several
-	oddsOfFeature   = 1.0 / 32 // a feature that has a switch is on
+	oddsOfFeature   = 1.0 / 64 // a feature that has a switch is on
 	oddsOfDebugging = 1.0 / 64 // debug logging or assertions are on
 )
 

@@ -1,0 +1,102 @@
+package remedy
+
+import (
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/build"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan"
+	"flinkvet/pom"
+	"flinkvet/pom/edit"
+	"flinkvet/pom/tree"
+)
+
+// ProvideFlink makes every Flink runtime artifact that the job bundles provided, at the cluster's version.
+func (p Proposer) ProvideFlink(nodes []*tree.Node) Remedy {
+	r := Remedy{Kind: conflicts.Provided, Job: p.withoutClusterCopies}
+	var names []string
+	for _, node := range nodes {
+		if slices.ContainsFunc(node.Path()[:len(node.Path())-1], func(above *tree.Node) bool { return slices.Contains(nodes, above) }) {
+			continue
+		}
+		names = append(names, node.Artifact)
+		r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
+	}
+	if len(names) == 0 {
+		names = []string{"flink-core and the other Flink runtime modules"}
+		r.Edits = []edit.Edit{edit.Declare{Artifact: pom.Coordinates{Group: stock.Group, Artifact: "flink-core", Version: p.clusterVersion("VERSION")}, Scope: pom.Provided}}
+	}
+	r.Summary = "declare " + strings.Join(names, ", ") + " as provided"
+	return r
+}
+
+// AtClusterVersion adds to a remedy the edits that move Flink's modules to the cluster's version. It reports whether any has to move.
+func (p Proposer) AtClusterVersion(r Remedy, nodes []*tree.Node) (Remedy, bool) {
+	moved := false
+	r.Edits = slices.Clone(r.Edits)
+	for _, node := range nodes {
+		c := node.Coordinates
+		declared := slices.ContainsFunc(r.Edits, func(e edit.Edit) bool {
+			scope, ok := e.(edit.SetScope)
+			return ok && scope.Artifact.Key() == c.Key()
+		})
+		if c.Version = p.clusterVersion(c.Version); c.Version != node.Version && (declared || len(node.Path()) == 1) {
+			r.Edits, moved = append(r.Edits, edit.SetVersion{Artifact: c, Family: true}), true
+		}
+	}
+	if moved {
+		r.Summary += ", at the cluster's " + p.clusterVersion("")
+	}
+	return r, moved
+}
+
+// clusterVersion returns the cluster's version if Maven can be expected to find it, and otherwise the fallback.
+func (p Proposer) clusterVersion(fallback string) string {
+	version := p.Installation().Version.String()
+	if version == "" || strings.Trim(version, "0123456789.") != "" && p.Build.Source(pom.Coordinates{Group: stock.Group, Artifact: "flink-core", Version: version}) == nil {
+		return fallback
+	}
+	return version
+}
+
+// withoutClusterCopies takes out of a JAR the classes of Flink's that a distribution has, or has had.
+func (p Proposer) withoutClusterCopies(jar jarscan.Source) jarscan.Source {
+	return build.Without(jar, func(name string) bool {
+		return stock.InRuntimePackage(name) ||
+			strings.HasPrefix(name, stock.Package) && slices.ContainsFunc(p.Installation().Lib, func(lib *link.Archive) bool {
+				_, ok := lib.Source.Find(jarscan.KeyOf(name))
+				return ok && lib.Trusted
+			})
+	})
+}
+
+// BundledFlink returns the modules of Flink's runtime that the build puts into the job.
+func (p Proposer) BundledFlink() []*tree.Node {
+	return slices.DeleteFunc(slices.Clone(p.Build.Artifacts()), func(node *tree.Node) bool {
+		return !p.Build.Bundles(node) || !stock.IsRuntimeArtifact(node.Group, node.Artifact)
+	})
+}
+
+// ForBundledFlink lists the ways to get Flink's runtime out of the job.
+func (p Proposer) ForBundledFlink() []Remedy {
+	nodes := p.BundledFlink()
+	provided := p.ProvideFlink(nodes)
+	if aligned, ok := p.AtClusterVersion(provided, nodes); ok {
+		return []Remedy{aligned, provided}
+	}
+	return []Remedy{provided}
+}
+
+// ForBundledHadoop lists the ways to keep the job's Hadoop off the cluster's class path.
+func (p Proposer) ForBundledHadoop() []Remedy {
+	r := Remedy{Kind: conflicts.Provided, Summary: "declare the Hadoop modules as provided", Job: func(jar jarscan.Source) jarscan.Source { return build.Without(jar, stock.IsHadoopCore) }}
+	for _, node := range p.Build.Artifacts() {
+		if stock.IsHadoopModule(node.Group, node.Artifact) && p.Build.Bundles(node) && !stock.IsHadoopModule(node.Parent.Group, node.Parent.Artifact) {
+			r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
+		}
+	}
+	return []Remedy{r, p.Set(userJarKey, "DISABLED")}
+}

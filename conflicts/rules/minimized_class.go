@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+)
+
+var minimizedClass = Rule{
+	ID:    "minimized-class",
+	Title: "minimizeJar dropped classes that are loaded by name",
+	Explanation: "Shade's `minimizeJar` keeps only the classes that bytecode refers to. A library that loads its own classes by a name, or by a name that it computes, " +
+		"then fails. It takes the POM and the dependency's JAR to see this.",
+	Exceptions: []string{"java.lang.ClassNotFoundException"},
+	Cures:      "Turn `minimizeJar` off, or keep the library whole with a filter that includes `**`.",
+	Check: func(f *analysis.Facts) []Problem {
+		if shade := f.Build.Shade(); shade == nil || !shade.MinimizeJar || f.JobJar() == nil {
+			return nil
+		}
+		var problems []Problem
+		for _, r := range f.Runs {
+			if r.Walk == nil {
+				continue
+			}
+			for _, step := range r.Walk.Reached() {
+				if p, ok := checkLookUps(f, r, step); ok {
+					problems = append(problems, p)
+				}
+			}
+		}
+		return problems
+	},
+}
+
+// checkLookUps finds a string in a method that is the name, or the start of the name, of a class that was dropped.
+func checkLookUps(f *analysis.Facts, r *analysis.Run, step *link.Step) (Problem, bool) {
+	part := analysis.Part{}
+	for ref, symbol := range r.VM.Refs(step.Method) {
+		name, _, computed := strings.Cut(symbol.Name, "\x01")
+		computed = computed || strings.HasSuffix(name, ".")
+		if ref.Op != classfile.String || ref.Catches != 0 || step.Guards != 0 || !link.LooksLikeClass(name) && !(computed && link.LooksLikeClass(name+"X")) {
+			continue
+		}
+		if part.Archive == nil {
+			part = f.ClassPart(step.Method.Class)
+		}
+		if dropped := droppedClass(f, r, part, classfile.Internal(name), computed); dropped != "" {
+			p := Problem{Key: "minimized " + part.Key(), Finding: conflicts.Finding{
+				Severity: errorIf(step.Doubt+link.Doubt(ref.Doubt) <= analysis.Expected), Process: r.Name, Symbol: name, CallPath: callPath(f, step, ref),
+				Message: fmt.Sprintf("%s loads classes by name, such as %s, which minimizeJar has dropped", part, classfile.Dotted(dropped)),
+				Throws:  link.ClassNotFoundException,
+			}, Remedies: always(remedy.Remedy{
+				Kind: conflicts.Packaging, Summary: "turn minimizeJar off, or give " + part.Name() + " a shade filter that includes **",
+			})}
+			p.blame(f, part)
+			return p, true
+		}
+	}
+	return Problem{}, false
+}
+
+func droppedClass(f *analysis.Facts, r *analysis.Run, part analysis.Part, name string, isPrefix bool) string {
+	if part.Node == nil || f.Build.Source(part.Coordinates) == nil {
+		return ""
+	}
+	for _, entry := range f.Build.Source(part.Coordinates).Entries() {
+		class, ok := entry.ClassName()
+		if ok && (class == name || isPrefix && strings.HasPrefix(class, name) && !strings.Contains(class[len(name):], "/")) {
+			if _, found := r.VM.Locate(r.Context, class); !found {
+				return class
+			}
+		}
+	}
+	return ""
+}
