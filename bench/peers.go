@@ -50,10 +50,10 @@ func (s subject) uika() ([]command, error) {
 	}
 	all := append(slices.Clone(s.classPath), s.job.jar)
 	scan := slices.Concat(words(program, "check", "--app", own, "--jdk-release", strconv.Itoa(s.job.java), "--classpath", own), each("--classpath", all))
-	alone := slices.Concat(scan, words("--fail-on", "reachable", "--old", s.alone), each("--new", all))
+	compare := slices.Concat(words("--fail-on", "reachable", "--old", s.alone), each("--new", all))
 	return []command{
-		{name: uikaCheck, words: slices.Concat(scan, each("--old", libraries), alone[len(scan):])},
-		{name: uikaAlone, words: alone},
+		{name: uikaCheck, words: slices.Concat(scan, each("--old", libraries), compare)},
+		{name: uikaAlone, words: slices.Concat(scan, compare)},
 		{name: uikaScan, words: slices.Concat(scan, words("--old", tiny, "--new", tiny))},
 	}, nil
 }

@@ -37,7 +37,7 @@ func (b *bench) jobSuites() []suite {
 	for _, family := range []struct {
 		name  string
 		kinds []string
-		plan  func(subject, context.Context) (plan, error)
+		plan  func(subject) (plan, error)
 	}{
 		{"peers", words(stock, crowded), subject.againstPeers},
 		{"commands", words(stock, crowded), subject.everyCommand},
@@ -50,7 +50,7 @@ func (b *bench) jobSuites() []suite {
 					if err := s.gather(ctx); err != nil {
 						return plan{}, err
 					}
-					p, err := family.plan(s, ctx)
+					p, err := family.plan(s)
 					p.inputs = s.String()
 					return p, err
 				}})
@@ -91,7 +91,7 @@ func (s subject) withPOM(name, verb string, arguments ...string) command {
 
 func (s subject) snapshotTo(file string) command { return s.on(snapshot, "snapshot", "-o", file) }
 
-func (s subject) againstPeers(context.Context) (plan, error) {
+func (s subject) againstPeers() (plan, error) {
 	uika, uikaErr := s.uika()
 	unzip, unzipErr := s.unzip()
 	own := []command{s.withPOM(check, "check"), s.on(checkAlone, "check", s.alone), s.snapshotTo("timed.snapshot")}
@@ -108,10 +108,9 @@ func (s subject) againstPeers(context.Context) (plan, error) {
 	return plan{commands: slices.Concat(own, uika, unzip), goals: goals}, errors.Join(uikaErr, unzipErr)
 }
 
-func (s subject) everyCommand(ctx context.Context) (plan, error) {
+func (s subject) everyCommand() (plan, error) {
 	stored, log, script := filepath.Join(s.dir, "cluster.snapshot"), filepath.Join(s.dir, "taskmanager.log"), filepath.Join(s.dir, "job.sql")
-	_, err := s.snapshotTo(stored).time(ctx)
-	if err := errors.Join(err, writeFile(log, failureLog(typicalLogLines)), writeFile(script, []byte(sqlScript))); err != nil {
+	if err := errors.Join(writeFile(log, failureLog(typicalLogLines)), writeFile(script, []byte(sqlScript))); err != nil {
 		return plan{}, err
 	}
 	p := plan{commands: []command{
@@ -124,6 +123,7 @@ func (s subject) everyCommand(ctx context.Context) (plan, error) {
 		s.withPOM("check, on YARN", "check", "-t", "yarn-application"),
 		s.on("check, SQL script", "check", script),
 		s.vet("check, no cluster", "check", words(s.job.jar, "--pom", s.job.pom)),
+		s.snapshotTo(stored), // Before the command that reads it.
 		s.vet("check, from a snapshot", "check", words(s.job.jar, "--pom", s.job.pom, "--flink-home", stored)),
 		s.withPOM("check --all", "check", "--all"),
 	}}
@@ -138,13 +138,13 @@ func (s subject) everyCommand(ctx context.Context) (plan, error) {
 	} {
 		p.commands, p.goals = append(p.commands, c), append(p.goals, goal{c.name, wallTime, 1, check})
 	}
-	p.commands = append(p.commands, s.withPOM("fix", "fix"), s.snapshotTo("timed.snapshot"), s.vet("explain", "explain"))
+	p.commands = append(p.commands, s.withPOM("fix", "fix"), s.vet("explain", "explain"))
 	p.goals = append(p.goals, goal{"fix", wallTime, 3, check})
 	return p, nil
 }
 
 // packedClusters times the forms of an installation that have to be unpacked before they can be read.
-func (s subject) packedClusters(context.Context) (plan, error) {
+func (s subject) packedClusters() (plan, error) {
 	archive, image := filepath.Join(s.dir, "flink.tgz"), filepath.Join(s.dir, "image.tar")
 	from := func(name, home string) command {
 		return s.vet(name, "check", words(s.job.jar, "--pom", s.job.pom, "--flink-home", home, "--java-home", s.cluster.JavaHome))
