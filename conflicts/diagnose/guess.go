@@ -1,0 +1,119 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+
+	"flinkvet/conflicts"
+	"flinkvet/internal/logs"
+	"flinkvet/jarscan/classfile"
+)
+
+// likely is a finding in the making, about one failure of a log.
+type likely struct {
+	conflicts.Finding
+	log Log
+	*logs.Failure
+}
+
+// guess gives the likeliest cause of a failure by what the log alone holds, under the rule that would prove it.
+func (l Log) guess(f *logs.Failure) conflicts.Finding {
+	g := &likely{Finding: l.sighting(f), log: l, Failure: f}
+	if f.Kind.Unrelated() {
+		g.unrelated()
+	} else {
+		guesses()[f.Kind](g)
+	}
+	return g.Finding
+}
+
+// sighting returns a finding that says only what was thrown, and where.
+func (l Log) sighting(f *logs.Failure) conflicts.Finding {
+	finding := conflicts.Finding{
+		Severity: conflicts.Error, Throws: f.Exception, Detail: detail(f), Location: &conflicts.Location{File: l.Name, Line: f.Line},
+		Symbol: cmp.Or(memberOf(f), f.Provider, f.Identifier, f.Scheme), Fixes: []conflicts.Fix{},
+	}
+	if f.Exception == "" && f.Severity > logs.Warned {
+		// A start script only prints its complaint. What the user sees thrown is the JVM's, next.
+		for _, next := range l.Failures {
+			if next.Exception != "" && next.Kind == logs.MissingClass && finding.Throws == "" {
+				finding.Throws, finding.Detail = next.Exception, detail(next)
+			}
+		}
+	}
+	for _, frame := range callers(f) {
+		finding.CallPath = append([]string{classfile.Dotted(frame.Class) + "." + frame.Name}, finding.CallPath...)
+	}
+	return finding
+}
+
+func memberOf(f *logs.Failure) string {
+	if f.Class != "" && f.Member != "" && f.Kind != logs.TwoCopies && f.Kind != logs.LoaderConstraint {
+		return f.Class + "." + f.Member
+	}
+	return cmp.Or(f.Class, f.Member)
+}
+
+// because states the cause.
+func (g *likely) because(rule, format string, values ...any) {
+	g.Rule, g.Finding.Message = rule, fmt.Sprintf(format, values...)
+}
+
+// try adds a next step.
+func (g *likely) try(kind conflicts.FixKind, summary string, commands ...string) {
+	g.Fixes = append(g.Fixes, conflicts.Fix{Kind: kind, Summary: summary, Commands: commands})
+}
+
+func (g *likely) note(format string, values ...any) {
+	g.Notes = append(g.Notes, fmt.Sprintf(format, values...))
+}
+
+// blame names the JAR at fault if the log shows it, and returns what to call it.
+func (g *likely) blame(jar, otherwise string) string {
+	g.Culprit.Archive = jar
+	return cmp.Or(jar, otherwise)
+}
+
+// jarOf returns the JAR that the log shows a class to come from, or "".
+func (g *likely) jarOf(class string) string {
+	if sources := g.log.sources(class, g.Failure); len(sources) > 0 {
+		return sources[0]
+	}
+	return ""
+}
+
+// user names the code that made the failing reference.
+func (g *likely) user() string {
+	if jar := g.jarOf(g.Caller.Class); jar != "" {
+		return g.Caller.Class + " in " + jar
+	}
+	return cmp.Or(g.Caller.Class, "the code that uses it")
+}
+
+// guesses gives, for each kind of failure that the class path can cause, what says most about it.
+func guesses() map[logs.Kind]func(*likely) {
+	return map[logs.Kind]func(*likely){
+		logs.MissingClass: (*likely).missingClass, logs.WrongName: (*likely).badClassFile, logs.MalformedClass: (*likely).badClassFile,
+		logs.MissingMethod: (*likely).mismatch, logs.MissingField: (*likely).mismatch, logs.MissingReflected: (*likely).mismatch,
+		logs.AbstractMethod: (*likely).mismatch, logs.IncompatibleClass: (*likely).mismatch, logs.Unverifiable: (*likely).mismatch,
+		logs.IllegalAccess: (*likely).illegalAccess, logs.ClassVersion: (*likely).classVersion,
+		logs.LoaderConstraint: (*likely).twoLoaders, logs.DuplicateClass: (*likely).twoLoaders, logs.TwoCopies: (*likely).twoLoaders,
+		logs.Cast: (*likely).twoLoaders, logs.ProviderNotSubtype: (*likely).twoLoaders,
+		logs.SerialMismatch: (*likely).serialMismatch, logs.NativeLibrary: (*likely).nativeLibrary, logs.Signature: (*likely).signature,
+		logs.Uninitialized: (*likely).initializer, logs.FailedInitializer: (*likely).initializer, logs.GeneratedCode: (*likely).generatedCode,
+		logs.LibraryVersion: (*likely).libraryVersion, logs.LoggingClash: (*likely).loggingClash,
+
+		logs.MissingProvider: (*likely).missingProvider, logs.BrokenProvider: (*likely).brokenProvider,
+		logs.LostService: (*likely).lostService, logs.DuplicateService: (*likely).duplicateService,
+		logs.MissingLoginModule: (*likely).missingLoginModule, logs.MissingDriver: (*likely).missingDriver,
+		logs.MissingFactory: (*likely).missingFactory, logs.DuplicateFactory: (*likely).duplicateFactory,
+		logs.MissingPlanner: (*likely).planner, logs.DuplicatePlanner: (*likely).planner,
+		logs.MissingExecutor: (*likely).missingExecutor, logs.DuplicateExecutor: (*likely).secondFlink, logs.MissingRPCSystem: (*likely).secondFlink,
+
+		logs.MissingFileSystem: (*likely).missingFileSystem, logs.NoRecoverableWriter: (*likely).noWriter,
+		logs.EmptyPlugin: (*likely).emptyPlugin, logs.DuplicateTokenProvider: (*likely).duplicateTokens,
+		logs.MissingReporter: (*likely).reporter, logs.DuplicateReporter: (*likely).reporter,
+		logs.MissingDist: (*likely).dist, logs.DuplicateDist: (*likely).dist,
+		logs.EntryClass: (*likely).entryClass, logs.DamagedJar: (*likely).damagedJar, logs.CommandLine: (*likely).commandLine,
+	}
+}

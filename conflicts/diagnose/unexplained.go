@@ -1,0 +1,135 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/rules"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/logs"
+	"flinkvet/jarscan/classfile"
+)
+
+var unexplainedLog = rules.Rule{
+	ID:    "unexplained-log",
+	Title: "The job and cluster that were given would not fail as the log does",
+	Explanation: "`diagnose` looked for the log's failure in the files, and they do not have it. The cluster that wrote the log most likely had other JARs, " +
+		"another Flink or Java, another target, or an older build of the job. A session keeps the `lib/` that it started with. " +
+		"The finding lists the differences that the log's start-up lines show, and the likeliest cause by the log alone.",
+	Cures: "Run `flinkvet snapshot` on the node that failed and give that as `--flink-home`, with the very JAR and `flink run` line that were submitted.",
+}
+
+// beyondLinking holds the failures of the class path that lie in what a library does at run time. That the analysis
+// does not find one says nothing about the files.
+var beyondLinking = []logs.Kind{
+	logs.DuplicateClass, logs.SerialMismatch, logs.NativeLibrary, logs.LostService, logs.DuplicateService, logs.LibraryVersion, logs.MissingLoginModule,
+	logs.MissingDriver, logs.MissingExecutor, logs.DuplicateExecutor, logs.MissingRPCSystem, logs.MissingReporter, logs.DuplicateReporter, logs.CommandLine, logs.DamagedJar,
+}
+
+// unexplained is the finding for a failure that no problem of the files accounts for.
+func (l Log) unexplained(failure *logs.Failure, f *analysis.Facts) conflicts.Finding {
+	if failure.Kind == logs.Cast && f.Job != nil && !f.Installation().Assumed && f.Main.VM.Load(f.Main.Context, classfile.Internal(failure.Other)).Usable() {
+		finding := l.sighting(failure)
+		unrelated(&finding, "a cast between two types, each of which is loaded once", "correct the cast, or use the version of the library whose types the code expects")
+		return finding
+	}
+	finding := l.guess(failure)
+	if failure.Kind.Unrelated() {
+		return finding
+	}
+	differences := l.differences(f)
+	finding.Notes = append(finding.Notes, differences...)
+	showCopies(&finding, failure, f)
+	judged := failure.Kind.ClassPath() && !slices.Contains(beyondLinking, failure.Kind) && !isRelocationCast(failure) &&
+		(failure.Kind != logs.MissingFactory || failure.Identifier != "") && (failure.Kind != logs.Signature || failure.Class+failure.Package == "")
+	if !judged || f.Job == nil || f.Installation().Assumed {
+		return finding
+	}
+	finding.Notes = slices.Insert(finding.Notes, 0, fmt.Sprintf("by the log alone (%s): %s", finding.Rule, finding.Message))
+	finding.Rule, finding.Message = unexplainedLog.ID, "these files do not explain the log: the cluster that wrote it may have other JARs"
+	if len(differences) == 0 {
+		finding.Notes = append(finding.Notes, "the log shows no difference in versions or JAR names; a session keeps the lib/ that it started with")
+	}
+	finding.Fixes = slices.Insert(finding.Fixes, 0, conflicts.Fix{
+		Kind: conflicts.Configure, Summary: "diagnose again with the submitted JAR and a snapshot of the node that failed",
+		Commands: []string{"flinkvet snapshot -o node.snapshot"},
+	})
+	return finding
+}
+
+// showCopies says where the files have the class that the log is about, and blames its user if nothing else is blamed.
+func showCopies(finding *conflicts.Finding, failure *logs.Failure, f *analysis.Facts) {
+	r := f.Runs[len(f.Runs)-1]
+	for found := range r.VM.Copies(r.Context, classfile.Internal(cmp.Or(failure.Class, failure.Caller.Class))) {
+		if found.Loader == nil || failure.Class == "" && found.Archive.Trusted {
+			return
+		}
+		traced := rules.Trace(f, f.PartOf(found.Archive, found.Entry.Name), nil, classfile.Ref{})
+		held := conflicts.Copy{Name: cmp.Or(failure.Class, failure.Caller.Class), Archive: found.Archive.Name, Artifact: traced.Culprit.Artifact, Why: "in these files"}
+		if finding.Loaded != nil {
+			finding.Hidden = append(finding.Hidden, held)
+			continue
+		}
+		finding.Loaded, finding.DependencyPath = &held, traced.DependencyPath
+		if finding.Culprit == (conflicts.Culprit{}) && !found.Archive.Trusted {
+			finding.Culprit = traced.Culprit
+		}
+	}
+}
+
+// differences compares what the log says of its cluster with the files.
+func (l Log) differences(f *analysis.Facts) []string {
+	inst := f.Installation()
+	if inst.Assumed {
+		return nil
+	}
+	var notes []string
+	if version, ok := flink.ParseVersion(l.Flink); ok && inst.Version.Known() && version.String() != inst.Version.String() {
+		notes = append(notes, fmt.Sprintf("the log is from Flink %s, but the installation is %s", l.Flink, inst.Version))
+	}
+	if l.Java != 0 && inst.JDK.Release != 0 && l.Java != inst.JDK.Release {
+		notes = append(notes, fmt.Sprintf("the log is from Java %d, but Java %d was checked; give --java-home or --java", l.Java, inst.JDK.Release))
+	}
+	if target, err := flink.ParseTarget(l.Target); err == nil && l.Target != "" && target != f.Deployment.Target && f.Job != nil {
+		notes = append(notes, fmt.Sprintf("the log is from the target %s, but %s was checked; give -t", target, f.Deployment.Target))
+	}
+	logged := l.libJars()
+	if len(logged) == 0 {
+		return notes
+	}
+	var absent []string
+	for _, jar := range inst.Lib {
+		if name := path.Base(jar.Name); !slices.Contains(logged, name) && !strings.HasPrefix(name, "flink-dist") {
+			absent = append(absent, name)
+		}
+	}
+	for _, r := range f.Runs {
+		for _, jar := range r.System.Path {
+			logged = slices.DeleteFunc(logged, func(name string) bool { return name == path.Base(jar.Name) })
+		}
+	}
+	for _, jar := range inst.Unreadable {
+		logged = slices.DeleteFunc(logged, func(name string) bool { return name == path.Base(jar.Name) })
+	}
+	if len(logged) > 0 {
+		notes = append(notes, "only the log's class path has "+list(logged))
+	}
+	if len(absent) > 0 {
+		notes = append(notes, "only this lib/ has "+list(absent))
+	}
+	return notes
+}
+
+// list names the first few of some things.
+func list(names []string) string {
+	const shown = 5
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
+}

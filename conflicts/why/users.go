@@ -1,0 +1,83 @@
+package why
+
+import (
+	"cmp"
+	"slices"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/rules"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+)
+
+// mostUsers is how many users of one thing are named.
+const mostUsers = 10
+
+// use is a reference in a method that the job reaches.
+type use struct {
+	step *link.Step
+	ref  classfile.Ref
+	// member is the name of the field or method, or the text of a string.
+	member string
+}
+
+// indexUses returns the references by the class that they name. Strings are under "".
+func (a *Asker) indexUses() map[string][]use {
+	a.followJob()
+	uses, seen := map[string][]use{}, map[classfile.Symbol]bool{}
+	for _, r := range a.Runs {
+		if r.Walk == nil {
+			continue
+		}
+		for _, step := range r.Walk.Reached() {
+			if seen[step.Method.Symbol()] {
+				continue
+			}
+			seen[step.Method.Symbol()] = true
+			for ref, symbol := range r.VM.Refs(step.Method) {
+				if class := classfile.Element(symbol.Class); class != "" || ref.Op == classfile.String {
+					uses[class] = append(uses[class], use{step, ref, symbol.Name})
+				}
+			}
+		}
+	}
+	return uses
+}
+
+// addCallers names the methods whose uses count: the job's own first, then the likeliest.
+func (a *Asker) addCallers(m *Match, uses []use, counts func(use) bool) {
+	seen := map[*link.Step]bool{}
+	uses = slices.DeleteFunc(slices.Clone(uses), func(u use) bool {
+		skip := seen[u.step] || !counts(u)
+		seen[u.step] = seen[u.step] || !skip
+		return skip
+	})
+	foreign := func(u use) int { return slices.Index([]bool{true, false}, a.IsOwn(u.step.Method.Class)) }
+	slices.SortStableFunc(uses, func(x, y use) int { return cmp.Or(foreign(x)-foreign(y), int(x.step.Doubt-y.step.Doubt)) })
+	m.UserCount += len(uses)
+	for _, u := range uses[:min(len(uses), mostUsers)] {
+		m.Users = append(m.Users, a.caller(u.step, u.ref))
+	}
+}
+
+func (a *Asker) caller(step *link.Step, ref classfile.Ref) User {
+	traced := rules.Trace(a.Facts, a.ClassPart(step.Method.Class), step, ref)
+	return User{Name: traced.CallPath[len(traced.CallPath)-1], Archive: traced.Culprit.Archive, Artifact: traced.Culprit.Artifact, CallPath: traced.CallPath}
+}
+
+// addPlace names a place in the job's code, SQL, arguments or configuration.
+func (a *Asker) addPlace(m *Match, place analysis.Place) {
+	user := User{Name: place.Where}
+	if place.Step != nil {
+		user = a.caller(place.Step, classfile.Ref{})
+	}
+	if place.File != "" {
+		user.Location = &conflicts.Location{File: place.File, Line: place.Line}
+	}
+	if !slices.ContainsFunc(m.Users, func(known User) bool { return known.Name == user.Name && user.Location == nil }) {
+		if m.UserCount++; len(m.Users) < mostUsers {
+			m.Users = append(m.Users, user)
+		}
+	}
+}
