@@ -1,0 +1,87 @@
+package inputs
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var (
+	gradleFiles = []string{"build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"}
+	// Classifiers of the JARs that are never a job, and of those that bundle dependencies.
+	sideJars = []string{"-sources", "-javadoc", "-scaladoc", "-tests", "-test-fixtures", "-plain"}
+	fatJars  = []string{"-all", "-shadow", "-shaded", "-fat", "-uber"}
+)
+
+func isGradleProject(folder string) bool {
+	has := func(name string) bool { return isFile(filepath.Join(folder, name)) }
+	return !has("pom.xml") && slices.ContainsFunc(gradleFiles, has)
+}
+
+// builtByGradle reports whether a JAR lies in a Gradle project, at most as deep as a subproject's build/libs.
+func builtByGradle(jar string) bool {
+	const depth = 5
+	folder, _ := filepath.Abs(jar)
+	for range depth {
+		if folder = filepath.Dir(folder); isGradleProject(folder) {
+			return true
+		}
+	}
+	return false
+}
+
+// openGradle returns the jobs that a Gradle project and its subprojects have built.
+func (r *Reader) openGradle(project, entryClass string) ([]Case, error) {
+	var all, jobs []Case
+	for _, pattern := range []string{"build/libs", "*/build/libs", "*/*/build/libs"} {
+		folders, _ := fs.Glob(os.DirFS(project), pattern)
+		for _, folder := range folders {
+			jar, err := gradleJar(filepath.Join(project, folder))
+			if err != nil {
+				return nil, err
+			}
+			if jar == "" {
+				continue
+			}
+			c, err := r.openJar(jar, "", nil)
+			if err != nil {
+				return nil, err
+			}
+			if all = append(all, c); holdsEntry(c.Job.Jar.Source, entryClass) {
+				jobs = append(jobs, c)
+			}
+		}
+	}
+	switch {
+	case jobs != nil:
+		return jobs, nil
+	case len(all) == 1:
+		return all, nil
+	case all == nil:
+		return nil, fmt.Errorf("%s: has no JAR; build the job first, as with `gradle shadowJar`", filepath.Join(project, "build", "libs"))
+	}
+	return nil, fmt.Errorf("%s: none of its %d JARs has the entry class; name the job's JAR", project, len(all))
+}
+
+// gradleJar returns the job JAR in a build/libs folder, or "".
+func gradleJar(folder string) (string, error) {
+	classified := func(name string, classifiers []string) bool {
+		return slices.ContainsFunc(classifiers, func(c string) bool { return strings.HasSuffix(name, c+path.Ext(name)) })
+	}
+	names, _ := fs.Glob(os.DirFS(folder), "*.jar")
+	names = slices.DeleteFunc(names, func(name string) bool { return classified(name, sideJars) })
+	if fat := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !classified(name, fatJars) }); len(fat) > 0 {
+		names = fat
+	}
+	switch len(names) {
+	case 0:
+		return "", nil
+	case 1:
+		return filepath.Join(folder, names[0]), nil
+	}
+	return "", fmt.Errorf("%s: holds %s; name the job's JAR", folder, abridge(names))
+}
