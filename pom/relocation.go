@@ -38,16 +38,28 @@ func (r Relocation) Apply(path string) (string, bool) {
 		}
 		name = pattern.ReplaceAllString(name, groupReferences(r.ShadedPattern))
 	} else {
-		rest, covered := strings.CutPrefix(name, slashed(r.Pattern))
-		if !covered || len(r.Includes) > 0 && !matchAnyClass(r.Includes, name) || matchAnyClass(r.Excludes, name) {
+		if !startsLike(name, r.Pattern) || len(r.Includes) > 0 && !matchAnyClass(r.Includes, name) || matchAnyClass(r.Excludes, name) {
 			return path, false
 		}
-		name = slashed(r.ShadedPattern) + rest
+		name = slashed(r.ShadedPattern) + name[len(r.Pattern):]
 	}
 	if isClass {
 		name += ".class"
 	}
 	return name, true
+}
+
+// startsLike is strings.HasPrefix(path, slashed(pattern)) without the copy, since it is asked of every name in a JAR.
+func startsLike(path, pattern string) bool {
+	if len(path) < len(pattern) {
+		return false
+	}
+	for i := range len(pattern) {
+		if want := pattern[i]; path[i] != want && want != '.' || want == '.' && path[i] != '/' {
+			return false
+		}
+	}
+	return true
 }
 
 // groupReferences turns Java's "$1x" into Go's "${1}x".

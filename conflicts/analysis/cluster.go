@@ -17,7 +17,7 @@ func (r *Run) followCluster() {
 		return
 	}
 	plans := r.Main && f.Uses.Tables
-	walk := r.VM.NewWalk(link.Policy{Context: r.System, Limit: farthest, EnterTrusted: true})
+	walk := r.VM.NewWalk(link.Policy{Context: r.System, Limit: configured + remote, EnterTrusted: true})
 	roots := stock.Roots(stock.Situation{
 		Target: f.Deployment.Target, Client: r.Client, Tasks: r.Tasks && (f.Job == nil || f.Uses.Executes || f.Deployment.Target.Shared() || r.Main),
 		Job: f.Job == nil || f.Uses.Executes, Tables: f.Uses.Tables, Plans: plans,

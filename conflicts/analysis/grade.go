@@ -25,7 +25,7 @@ const (
 	// remote is how much further a break is still worth a warning.
 	remote = 2 * link.Halving
 	// farthest is where a walk ends.
-	farthest = 9 * link.Halving
+	farthest = 8 * link.Halving
 	// anywhere is for code built for another Scala, whose every pattern match and closure can fail.
 	anywhere = 24 * link.Halving
 )

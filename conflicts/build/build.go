@@ -3,12 +3,14 @@
 package build
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
 	"flinkvet/pom"
 	"flinkvet/pom/resolve"
 	"flinkvet/pom/tree"
@@ -27,6 +29,9 @@ type Build struct {
 	shade     *pom.Shade
 	shelf     *shelf
 	contents  func() *contents
+	packed    func() jarscan.Source // what the dependencies give the job JAR
+	relocated sync.Map              // by source: func() jarscan.Source
+	moves     [][2]string           // the relocations, as paths from and to
 }
 
 // shelf opens each artifact's JAR once, for a build and all its variations.
@@ -50,8 +55,14 @@ func newBuild(resolver *resolve.Resolver, model *pom.Model, graph *tree.Graph, j
 	if model != nil {
 		b.packaging = model.Packaging()
 		b.shade = b.packaging.ShadeFor(jar)
+		for _, shade := range b.packaging.Shades {
+			for _, r := range shade.Relocations {
+				b.moves = append(b.moves, [2]string{classfile.Internal(r.Pattern), classfile.Internal(r.ShadedPattern)})
+			}
+		}
 	}
 	b.contents = sync.OnceValue(b.gather)
+	b.packed = sync.OnceValue(func() jarscan.Source { return jarscan.Assemble(b.dependencyPicks(b)) })
 	return b
 }
 
@@ -193,13 +204,10 @@ func (b *Build) Unrelocated(name string) string {
 	if b.Shade() == nil {
 		return name
 	}
-	for _, shade := range b.packaging.Shades {
-		for _, r := range shade.Relocations {
-			if rest, ok := strings.CutPrefix(name, strings.ReplaceAll(r.ShadedPattern, ".", "/")); ok {
-				if original := strings.ReplaceAll(r.Pattern, ".", "/") + rest; shade.RelocatePath(original) == name {
-					return original
-				}
-			}
+	for _, move := range b.moves {
+		if rest, ok := strings.CutPrefix(name, move[1]); ok &&
+			slices.ContainsFunc(b.packaging.Shades, func(shade *pom.Shade) bool { return shade.RelocatePath(move[0]+rest) == name }) {
+			return move[0] + rest
 		}
 	}
 	return name

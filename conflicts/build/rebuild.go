@@ -10,7 +10,6 @@ import (
 	"flinkvet/jarscan/classfile"
 	"flinkvet/pom"
 	"flinkvet/pom/edit"
-	"flinkvet/pom/tree"
 )
 
 // Rebuilt is a build after some edits. Nothing has been written.
@@ -79,10 +78,13 @@ func (b *Build) absentBeyond(other *Build) []pom.Coordinates {
 // lostToCompiler returns a class that the project's code names, and that a dependency has now but none has afterwards.
 func (b *Build) lostToCompiler(after *Build) string {
 	own := b.ownSource()
-	if own == nil || slices.ContainsFunc(after.contents().nodes, func(n *tree.Node) bool {
-		return n.Type != "pom" && n.Scope != pom.Test && after.Source(n.Coordinates) == nil
-	}) {
+	if own == nil {
 		return ""
+	}
+	for i, node := range after.contents().nodes {
+		if after.contents().sources[i] == nil && node.Type != "pom" && node.Scope != pom.Test {
+			return "" // the class may be in the JAR that is not here
+		}
 	}
 	compiles := func(h Holder) bool { return h.Node.Scope != pom.Runtime }
 	seen := map[string]bool{}

@@ -3,6 +3,7 @@ package build
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
@@ -13,8 +14,7 @@ import (
 // from the real JAR, so that a build step which is not modelled here loses nothing.
 func (b *Build) repack(after *Build, jar jarscan.Source) jarscan.Source {
 	jar = Flatten(jar, false)
-	before := jarscan.Assemble(b.dependencyPicks(b))
-	own := b.ownSource()
+	before, own := b.packed(), b.ownSource()
 
 	picks := after.dependencyPicks(b)
 	for _, entry := range jar.Entries() {
@@ -49,7 +49,14 @@ func (b *Build) repack(after *Build, jar jarscan.Source) jarscan.Source {
 // names that the relocations of naming give. Service files are left to serviceFiles.
 func (b *Build) dependencyPicks(naming *Build) []jarscan.Pick {
 	c := b.contents()
-	var picks []jarscan.Pick
+	total := 0
+	for i, source := range c.sources {
+		if source != nil && b.Bundles(c.nodes[i]) {
+			total += len(source.Entries())
+		}
+	}
+	const ownEntries = 1000 // room for the caller's
+	picks := make([]jarscan.Pick, 0, total+ownEntries)
 	for i, node := range slices.Backward(c.nodes) {
 		if c.sources[i] == nil || !b.Bundles(node) {
 			continue
@@ -72,7 +79,9 @@ func (b *Build) relocate(source jarscan.Source) jarscan.Source {
 	if b.shade == nil || len(b.shade.Relocations) == 0 {
 		return source
 	}
-	return jarscan.Relocate(source, b.shade.RelocatePath)
+	view, _ := b.relocated.LoadOrStore(source, sync.OnceValue(func() jarscan.Source { return jarscan.Relocate(source, b.shade.RelocatePath) }))
+	relocate, _ := view.(func() jarscan.Source)
+	return relocate()
 }
 
 // serviceFiles merges the service files of the project and its dependencies, or keeps the first of each name.

@@ -1,6 +1,7 @@
 package remedy
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,20 +15,21 @@ import (
 	"flinkvet/pom/tree"
 )
 
-// ProvideFlink makes every Flink runtime artifact that the job bundles provided, at the cluster's version.
-func (p Proposer) ProvideFlink(nodes []*tree.Node) Remedy {
+// provideFlink makes every module of Flink's runtime that the job bundles provided.
+func (p Proposer) provideFlink() Remedy {
 	r := Remedy{Kind: conflicts.Provided, Job: p.withoutClusterCopies}
 	var names []string
-	for _, node := range nodes {
-		if slices.ContainsFunc(node.Path()[:len(node.Path())-1], func(above *tree.Node) bool { return slices.Contains(nodes, above) }) {
-			continue
-		}
+	for _, node := range p.provideAll(stock.IsRuntimeArtifact) {
 		names = append(names, node.Artifact)
 		r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
 	}
 	if len(names) == 0 {
 		names = []string{"flink-core and the other Flink runtime modules"}
 		r.Edits = []edit.Edit{edit.Declare{Artifact: pom.Coordinates{Group: stock.Group, Artifact: "flink-core", Version: p.clusterVersion("VERSION")}, Scope: pom.Provided}}
+	}
+	const named = 3
+	if len(names) > named+1 {
+		names = append(names[:named], fmt.Sprintf("and %d more of Flink's modules", len(names)-named))
 	}
 	r.Summary = "declare " + strings.Join(names, ", ") + " as provided"
 	return r
@@ -83,7 +85,7 @@ func (p Proposer) BundledFlink() []*tree.Node {
 // ForBundledFlink lists the ways to get Flink's runtime out of the job.
 func (p Proposer) ForBundledFlink() []Remedy {
 	nodes := p.BundledFlink()
-	provided := p.ProvideFlink(nodes)
+	provided := p.provideFlink()
 	if aligned, ok := p.AtClusterVersion(provided, nodes); ok {
 		return []Remedy{aligned, provided}
 	}
@@ -93,10 +95,34 @@ func (p Proposer) ForBundledFlink() []Remedy {
 // ForBundledHadoop lists the ways to keep the job's Hadoop off the cluster's class path.
 func (p Proposer) ForBundledHadoop() []Remedy {
 	r := Remedy{Kind: conflicts.Provided, Summary: "declare the Hadoop modules as provided", Job: func(jar jarscan.Source) jarscan.Source { return build.Without(jar, stock.IsHadoopCore) }}
-	for _, node := range p.Build.Artifacts() {
-		if stock.IsHadoopModule(node.Group, node.Artifact) && p.Build.Bundles(node) && !stock.IsHadoopModule(node.Parent.Group, node.Parent.Artifact) {
-			r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
-		}
+	for _, node := range p.provideAll(stock.IsHadoopModule) {
+		r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
 	}
 	return []Remedy{r, p.Set(userJarKey, "DISABLED")}
+}
+
+// provideAll returns the fewest artifacts to declare provided so that none that matches is bundled. Making one
+// provided takes its own dependencies along, unless they also arrive another way, which only resolving again shows.
+func (p Proposer) provideAll(matches func(group, artifact string) bool) []*tree.Node {
+	const rounds = 4
+	var chosen []*tree.Node
+	b := p.Build
+	for range rounds {
+		var edits []edit.Edit
+		bundled := func(node *tree.Node) bool { return matches(node.Group, node.Artifact) && b.Bundles(node) }
+		for _, node := range b.Artifacts() {
+			if path := node.Path(); bundled(node) && !slices.ContainsFunc(path[:len(path)-1], bundled) {
+				chosen, edits = append(chosen, node), append(edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
+			}
+		}
+		if len(edits) == 0 || !b.Editable() {
+			break
+		}
+		rebuilt, err := b.Rebuild(nil, edits...)
+		if err != nil {
+			break
+		}
+		b = rebuilt.Build
+	}
+	return chosen
 }

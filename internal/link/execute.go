@@ -206,7 +206,8 @@ func (w *Walk) followLambda(a *activation, face *Class, handle classfile.Ref, st
 	}
 	if step.Ref.Marks&classfile.Serializable != 0 && step.Phase == 0 && handle.Op.Invokes() {
 		if r := w.vm.resolve(a.class, handle); r.owner != nil {
-			w.shipped = append(w.shipped, Shipment{Method: Method{r.owner, r.index}, At: &step})
+			made := step
+			w.shipped = append(w.shipped, Shipment{Method: Method{r.owner, r.index}, At: &made})
 		}
 	}
 }

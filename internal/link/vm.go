@@ -20,6 +20,7 @@ type VM struct {
 	count      int
 	depth      int
 	unread     []Unread
+	ahead      prefetcher
 }
 
 // Unread is a class that was needed and could not be read, so that what depends on it is unknown.
@@ -30,10 +31,12 @@ type Unread struct {
 
 // NewVM returns a JVM of the given JDK. opened holds the packages that its options export or open to the class path.
 func NewVM(jdk jarscan.JDK, opened []string) *VM {
-	return &VM{
+	vm := &VM{
 		jdk: jdk, opened: opened, loaded: map[*Loader]map[string]*Class{},
 		jdkArchive: &Archive{Name: "the JDK", Source: jdk.Classes, Trusted: true},
 	}
+	vm.ahead.vm = vm
+	return vm
 }
 
 // Unread lists what could not be read so far.

@@ -165,14 +165,23 @@ func (w *Walk) outside(class *Class) bool {
 }
 
 func (w *Walk) push(kind taskKind, class *Class, step Step) {
-	if step.Doubt <= w.Limit {
-		w.queue[step.Doubt] = append(w.queue[step.Doubt], task{kind, class, &step})
-		w.level = min(w.level, step.Doubt)
+	if step.Doubt > w.Limit {
+		return
+	}
+	queued := step // only a step that is kept goes on the heap
+	w.queue[step.Doubt] = append(w.queue[step.Doubt], task{kind, class, &queued})
+	w.level = min(w.level, step.Doubt)
+	switch {
+	case kind == initialize && class.linked == nil && !w.outside(class):
+		w.vm.ahead.add(errand{class: class, method: -1})
+	case kind == runMethod && !w.outside(step.Method.Class):
+		w.vm.ahead.add(errand{step.Method.Class, step.Method.Index, w.Limit - step.Doubt})
 	}
 }
 
 // Run follows every path from the roots given so far. More roots may be added and run afterwards.
 func (w *Walk) Run() {
+	defer w.vm.ahead.drop()
 	for w.level <= w.Limit {
 		tasks := w.queue[w.level]
 		if w.queue[w.level] = nil; len(tasks) == 0 {
