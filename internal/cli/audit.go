@@ -1,31 +1,55 @@
 package cli
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/spf13/cobra"
 
+	"flinkvet/conflicts"
 	"flinkvet/internal/inputs"
 )
 
 func (a *app) auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "audit [CLUSTER]",
-		Short: "Check an installation with no job",
-		Args:  cobra.MaximumNArgs(1),
+		Use:   "audit [CLUSTER…]",
+		Short: "Check installations with no job, and how they differ",
+		Long: `Check an installation with no job. Given several, also report how they differ.
+
+Each CLUSTER is a directory, a snapshot, a distribution archive or a saved image.`,
+		Example: `  flinkvet audit /opt/flink
+  flinkvet audit nodes/*.flinkvet`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 1 {
-				a.in.FlinkHome = args[0]
-			}
-			if err := a.loadSettings(); err != nil {
-				return err
-			}
-			c, err := a.in.Cluster(cmd.Context())
+			r, err := a.audit(cmd, args)
 			if err != nil {
 				return err
 			}
-			return a.finish(cmd, inputs.Judge([]inputs.Case{c}, a.check))
+			return a.finish(cmd, r)
 		},
 	}
 	a.targetFlags(cmd)
 	a.reportFlags(cmd)
 	return cmd
+}
+
+func (a *app) audit(cmd *cobra.Command, clusters []string) (*conflicts.Report, error) {
+	switch {
+	case slices.Contains(clusters, ""):
+		return nil, errors.New("a cluster's name is empty")
+	case len(clusters) > 0 && a.in.FlinkHome+a.in.Image != "":
+		return nil, errors.New("name clusters as arguments or by flag, not both")
+	case len(clusters) == 1:
+		a.in.FlinkHome = clusters[0]
+	}
+	if err := a.loadSettings(); err != nil {
+		return nil, err
+	}
+	if len(clusters) > 1 {
+		return a.in.AuditFleet(cmd.Context(), clusters)
+	}
+	c, err := a.in.Cluster(cmd.Context())
+	if err != nil {
+		return nil, err
+	}
+	return inputs.Judge([]inputs.Case{c}, a.check), nil
 }

@@ -6,6 +6,9 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.checkCommand(),
 		a.auditCommand(),
+		a.fixCommand(),
+		a.snapshotCommand(),
+		a.explainCommand(),
 		a.diagnoseCommand(),
 		a.whyCommand(),
 	}

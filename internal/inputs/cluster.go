@@ -162,11 +162,6 @@ func (r *Reader) Cluster(ctx context.Context) (Case, error) {
 	return r.alone(ctx, r.locate(&request{}), flink.Read)
 }
 
-// Node is Cluster for one of many installations, which share their equal JARs. It is safe for concurrent use.
-func (r *Reader) Node(ctx context.Context, path string) (Case, error) {
-	return r.alone(ctx, place{path: path}, r.shelf.Read)
-}
-
 func (r *Reader) alone(ctx context.Context, at place, read func(string, flink.Options) (*flink.Installation, error)) (c Case, err error) {
 	if at == (place{}) {
 		return c, ErrNoCluster
@@ -181,4 +176,16 @@ func (r *Reader) alone(ctx context.Context, at place, read func(string, flink.Op
 		err = r.deploy(&c, q, on)
 	}
 	return c, err
+}
+
+// Installation is Cluster without the submission, which may be one that Flink would refuse.
+func (r *Reader) Installation(ctx context.Context) (*flink.Installation, error) {
+	on, err := r.findCluster(ctx, &request{})
+	if err != nil {
+		return nil, err
+	}
+	if on == nil {
+		return nil, ErrNoCluster
+	}
+	return on.Installation, nil
 }

@@ -3,7 +3,7 @@ package inputs
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -88,7 +88,7 @@ func (o Options) copies() (map[string]string, error) {
 	for _, pair := range o.Copies {
 		remote, local, _ := strings.Cut(pair, "=")
 		if remote == "" || local == "" {
-			return nil, fmt.Errorf("--provided-lib takes REMOTE=LOCAL, such as hdfs:///flink/lib=./lib")
+			return nil, errors.New("--provided-lib takes REMOTE=LOCAL, such as hdfs:///flink/lib=./lib")
 		}
 		if err := mustExist(local); err != nil {
 			return nil, err

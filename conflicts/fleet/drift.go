@@ -1,0 +1,190 @@
+package fleet
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/shellword"
+)
+
+// camp is the nodes that have one variant of a subject.
+type camp struct {
+	variant
+	nodes []string
+}
+
+const restart = "restart any session cluster afterwards"
+
+// findDrift returns one finding for each subject on which nodes differ.
+func findDrift(nodes []node) []conflicts.Finding {
+	found := map[string]*conflicts.Finding{}
+	for subject := range nodes[0].settings {
+		if camps := divide(nodes, func(n node) variant { return n.settings[subject] }); len(camps) > 1 {
+			found[subject] = settingDrift(subject, camps)
+		}
+	}
+	subjects := map[string]variant{}
+	for _, n := range nodes {
+		maps.Copy(subjects, n.jars)
+	}
+	for subject := range subjects {
+		if camps := divide(nodes, func(n node) variant { return n.jars[subject] }); len(camps) > 1 && !followsRelease(nodes, subject) {
+			found[subject] = jarDrift(subject, camps)
+		}
+	}
+	addLosses(found, nodes)
+	var findings []conflicts.Finding
+	for _, subject := range slices.Sorted(maps.Keys(found)) {
+		f := found[subject]
+		f.Rule, f.Symbol = Drift.ID, subject
+		findings = append(findings, *f)
+	}
+	return findings
+}
+
+// divide returns the camps, the largest first. A node whose variant is unknown is in none.
+func divide(nodes []node, of func(node) variant) []camp {
+	var camps []camp
+	index := map[[2]string]int{}
+	for _, n := range nodes {
+		v := of(n)
+		if v.unknown {
+			continue
+		}
+		key := [2]string{v.label, v.content}
+		if _, seen := index[key]; !seen {
+			index[key], camps = len(camps), append(camps, camp{variant: v})
+		}
+		camps[index[key]].nodes = append(camps[index[key]].nodes, n.name)
+	}
+	slices.SortStableFunc(camps, func(a, b camp) int { return len(b.nodes) - len(a.nodes) })
+	return camps
+}
+
+// followsRelease reports whether a JAR is the distribution's, and differs only between releases.
+func followsRelease(nodes []node, subject string) bool {
+	byRelease := map[variant]variant{}
+	for _, n := range nodes {
+		jar, release := n.jars[subject], n.settings[flinkRelease]
+		if other, seen := byRelease[release]; seen && other != jar || jar.label != "" && !jar.stock {
+			return false
+		}
+		byRelease[release] = jar
+	}
+	// A plugin is there by choice, whatever the release.
+	return strings.HasPrefix(subject, "lib/") || !slices.Contains(slices.Collect(maps.Values(byRelease)), variant{})
+}
+
+// disagreement returns a warning on the nodes outside the largest camp.
+func disagreement(message string, camps []camp, fix conflicts.Fix) *conflicts.Finding {
+	f := &conflicts.Finding{Severity: conflicts.Warning, Message: message}
+	for i, c := range camps {
+		label := cmp.Or(c.label, "absent")
+		if slices.ContainsFunc(camps, func(other camp) bool { return other.label == c.label && other.content != c.content }) {
+			label += fmt.Sprintf(" (content %d)", i+1)
+		}
+		if f.Notes = append(f.Notes, label+" on "+abridge(c.nodes)); i > 0 {
+			f.Nodes = append(f.Nodes, c.nodes...)
+		}
+	}
+	fix.Caveats = []string{restart}
+	f.Fixes = []conflicts.Fix{fix}
+	return f
+}
+
+func settingDrift(subject string, camps []camp) *conflicts.Finding {
+	fix := conflicts.Fix{Kind: conflicts.Configure, Summary: fmt.Sprintf("give every node the value that %s has", camps[0].nodes[0])}
+	message := "the nodes differ in " + subject
+	if strings.Contains(subject, " ") {
+		fix = conflicts.Fix{Kind: conflicts.ClusterReplace, Summary: fmt.Sprintf("give every node the %s that %s has", subject, camps[0].nodes[0])}
+		message = "the nodes differ in their " + subject
+	}
+	return disagreement(message, camps, fix)
+}
+
+func jarDrift(subject string, camps []camp) *conflicts.Finding {
+	model := camps[slices.IndexFunc(camps, func(c camp) bool { return c.label != "" })]
+	name := path.Join(path.Dir(subject), model.label)
+	fix := conflicts.Fix{Kind: conflicts.ClusterReplace, Summary: fmt.Sprintf("give every node %s as %s has it, in place of its own", name, model.nodes[0])}
+	message := name + " has different content on different nodes"
+	absent := slices.IndexFunc(camps, func(c camp) bool { return c.label == "" })
+	switch {
+	case absent >= 0:
+		message = fmt.Sprintf("%s is missing on %s", name, abridge(camps[absent].nodes))
+		fix = conflicts.Fix{Kind: conflicts.ClusterAdd, Summary: fmt.Sprintf("copy %s from %s to the nodes that lack it", name, model.nodes[0])}
+		if strings.Count(model.label, ".jar") == 1 {
+			fix.Commands = []string{`mkdir -p "$FLINK_HOME"/` + shellword.Quote(path.Dir(name)), fmt.Sprintf(`cp %s "$FLINK_HOME"/%s`, shellword.Quote("./"+model.label), shellword.Quote(name))}
+		}
+	case slices.ContainsFunc(camps, func(c camp) bool { return c.label != model.label }):
+		message = "the nodes have different versions of " + subject
+	}
+	f := disagreement(message, camps, fix)
+	if f.Culprit.Archive = name; absent >= 0 {
+		f.Nodes = camps[absent].nodes
+		f.Fixes = append(f.Fixes, conflicts.Fix{Kind: conflicts.ClusterRemove, Summary: "if no job needs it, remove it from " + abridge(model.nodes), Caveats: []string{restart}})
+	}
+	return f
+}
+
+// addLosses makes an error of the drift that takes a file system or a factory away from a node.
+func addLosses(found map[string]*conflicts.Finding, nodes []node) {
+	providers := map[ability]string{}
+	for _, n := range slices.Backward(nodes) {
+		for a, jar := range n.abilities.from {
+			providers[a] = cmp.Or(jar, providers[a])
+		}
+	}
+	for _, a := range slices.SortedFunc(maps.Keys(providers), fileSystemsFirst) {
+		var lacking []string
+		for _, n := range nodes {
+			if _, has := n.abilities.from[a]; !has && !n.abilities.open && providers[a] != "" {
+				lacking = append(lacking, n.name)
+			}
+		}
+		if lacking == nil {
+			continue
+		}
+		subject := subjectOf(providers[a])
+		if found[subject] == nil && followsRelease(nodes, subject) && found[flinkRelease] != nil {
+			subject = flinkRelease
+		}
+		if found[subject] == nil {
+			found[subject] = &conflicts.Finding{
+				Message: providers[a] + " is on every node, but does not load on all", Culprit: conflicts.Culprit{Archive: providers[a]},
+				Fixes: []conflicts.Fix{{Kind: conflicts.ClusterReplace, Summary: "cure the other findings on these nodes", Caveats: []string{restart}}},
+			}
+		}
+		lose(found[subject], a, lacking)
+	}
+}
+
+func fileSystemsFirst(a, b ability) int {
+	return strings.Compare(fmt.Sprint(a.factory, a.name), fmt.Sprint(b.factory, b.name))
+}
+
+func lose(f *conflicts.Finding, a ability, lacking []string) {
+	const shownRelated = 5
+	if f.Severity == conflicts.Error {
+		if f.More++; len(f.Related) < shownRelated {
+			f.Related = append(f.Related, a.String())
+		}
+		for _, name := range lacking {
+			if !slices.Contains(f.Nodes, name) {
+				f.Nodes = append(f.Nodes, name)
+			}
+		}
+		return
+	}
+	f.Severity, f.Nodes = conflicts.Error, lacking
+	f.Message += fmt.Sprintf(", so a job that uses %s fails on some nodes", a)
+	f.Throws, f.Detail = stock.UnsupportedScheme, fmt.Sprintf("Could not find a file system implementation for scheme '%s'", a.name)
+	if a.factory {
+		f.Throws, f.Detail = stock.ValidationException, fmt.Sprintf("Could not find any factory for identifier '%s'", a.name)
+	}
+}

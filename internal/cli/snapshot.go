@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"flinkvet/internal/atomicfile"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/report"
+	"flinkvet/internal/snapshot"
+)
+
+func (a *app) snapshotCommand() *cobra.Command {
+	var file string
+	cmd := &cobra.Command{
+		Use:   "snapshot -o FILE",
+		Short: "Write an installation as one small file that stands in for it",
+		Example: `  flinkvet snapshot -o prod.flinkvet --hadoop-classpath "$(hadoop classpath)"
+  ssh master-1 flinkvet snapshot -o - > master-1.flinkvet`,
+		Args: func(_ *cobra.Command, args []string) error {
+			switch {
+			case len(args) > 0:
+				return fmt.Errorf("%s: snapshot takes no argument; name the cluster with --flink-home and the file with -o", args[0])
+			case file == "":
+				return errors.New("name the file to write with -o FILE, or -o - for standard output")
+			case file == "-" && isTerminal(a.stdout):
+				return errors.New("a snapshot is binary; redirect standard output, and run ssh or kubectl without -t")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := a.loadSettings(); err != nil {
+				return err
+			}
+			if a.in.FlinkHome+a.in.Image == "" && snapshot.Is(a.in.Defaults.FlinkHome) {
+				a.in.Defaults.FlinkHome = "" // That is the snapshot being renewed.
+			}
+			inst, err := a.in.Installation(cmd.Context())
+			if err != nil {
+				return err
+			}
+			a.in.Status("writing the snapshot")
+			fill := func(w io.Writer) error { return snapshot.Write(w, inst) }
+			if file == "-" {
+				out := bufio.NewWriter(a.stdout)
+				if err = fill(out); out.Flush() != nil {
+					err = stdoutError(out.Flush())
+				}
+			} else {
+				err = a.write(cmd.Context(), func() error { return atomicfile.Write(cmd.Context(), file, fill) })
+			}
+			if err == nil {
+				a.warnOfGaps(inst)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVarP(&file, "output", "o", "", "the `FILE` to write, or - for standard output")
+	a.clusterFlags(cmd)
+	return cmd
+}
+
+func (a *app) warnOfGaps(inst *flink.Installation) {
+	if inst.JDK.Classes == nil {
+		a.say("the snapshot has no JDK; give --java-home to include it")
+	}
+	for _, jar := range inst.Unreadable {
+		a.say("%s could not be read: %s", jar.Name, jar.Cause)
+	}
+}
+
+// say writes a line to standard error.
+func (a *app) say(format string, args ...any) {
+	a.progress.Stop()
+	fmt.Fprintln(a.stderr, report.Safe(fmt.Sprintf(format, args...)))
+}
