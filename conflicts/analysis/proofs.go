@@ -129,7 +129,7 @@ func (r *Run) followProofs() {
 
 func (r *Run) followCallers(proof *Proof) []link.Break {
 	named := map[*link.Class]bool{}
-	walk := r.VM.NewWalk(link.Policy{Context: r.Context, Limit: expected, EnterTrusted: true, Own: func(c *link.Class) bool { return named[c] }})
+	walk := r.VM.NewWalk(link.Policy{Context: r.Context, Limit: Expected, EnterTrusted: true, Own: func(c *link.Class) bool { return named[c] }})
 	start := link.Root("the log", 0)
 	for _, caller := range proof.Callers {
 		for _, loader := range append([]*link.Loader{r.Context}, r.Plugins...) {

@@ -90,7 +90,11 @@ func (g *likely) mismatch() {
 		} else if jar == "" && len(suspects) > 1 {
 			g.note("these JARs on the class path may hold it: %s", list(suspects))
 		}
-		g.because(rule, "the copy of %s in %s %s", cmp.Or(g.Class, "a class"), g.blame(jar, "use"), problem)
+		loaded := "the " + cmp.Or(g.Class, "class") + " that is loaded"
+		if g.blame(jar, "") != "" {
+			loaded += ", from " + jar + ","
+		}
+		g.because(rule, "%s %s", loaded, problem)
 		if slices.Contains(g.log.libJars(), jar) {
 			g.try(conflicts.ClusterReplace, "replace "+jar+" in lib/ with a build that has the version needed, or remove it")
 		} else {
@@ -182,6 +186,10 @@ func (g *likely) twoLoaders() {
 		twice = cmp.Or(g.Other, twice)
 	}
 	switch {
+	case hasFrame(g.Failure, "org.apache.flink.core.plugin."):
+		g.because("loader-conflict", "a plugin takes Flink's classes from a JAR in lib/, and those use another %s than its own", twice)
+		g.try(conflicts.ClusterMove, "move each file system's JAR from lib/ into a folder of its own under plugins/")
+		return
 	case link.HasPrefix(classfile.Internal(twice), stock.LoggingPackages) && g.Class != g.Other:
 		g.loggingClash()
 		return

@@ -160,10 +160,13 @@ func (t trial) refusingSchemes(failure *logs.Failure) []string {
 	r := t.Runs[len(t.Runs)-1]
 	for _, scheme := range slices.Sorted(maps.Keys(r.FileSystems().Registered)) {
 		winner := r.FileSystems().Winner(scheme)
+		if winner.Class.Archive == t.Installation().Dist {
+			continue // its classes are in every trace
+		}
 		refusal := r.WriterRefusal(winner, scheme)
 		inFrames := failure.Caller.Class == "" || slices.ContainsFunc(failure.Frames, func(frame logs.Frame) bool {
-			found, ok := r.VM.Locate(winner.Loader, classfile.Internal(frame.Class))
-			return ok && found.Archive == winner.Class.Archive
+			_, ok := winner.Listed[0].Source.Find(jarscan.ClassKey(classfile.Internal(frame.Class)))
+			return ok
 		})
 		if refusal != "" && strings.HasPrefix(failure.Message, refusal) && inFrames && !slices.Contains(schemes, scheme) {
 			schemes = append(schemes, scheme)

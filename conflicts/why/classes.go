@@ -128,14 +128,12 @@ func (a *Asker) leftByPackaging(name string, describe describer) []Copy {
 	}
 	var copies []Copy
 	for _, h := range holders {
-		c := a.copyOf(Lost, analysis.Part{Node: h.Node, Coordinates: h.Node.Coordinates}, "")
+		c, rival := a.notPacked(h.Node), packed
 		switch {
 		case kept != nil && h.Node == kept.Node:
 			continue
-		case !h.Node.Packaged():
-			c.Status, c.Why = Unused, "its scope is "+h.Node.Scope+", so it is not packed"
-		case a.JobJar() == nil:
-			c.Status, c.Why = Unused, "the job's JAR is not built yet"
+		case c.Status == Unused:
+			rival = a.inUse(h.Entry, name)
 		case !h.Packed || packed == nil:
 			c.Why = "packaging filters it out, or moves it"
 		case kept != nil:
@@ -143,10 +141,22 @@ func (a *Asker) leftByPackaging(name string, describe describer) []Copy {
 		default:
 			c.Why = "packaging kept another copy"
 		}
-		describe(&c, held{h.Source, h.Entry}, packed)
+		describe(&c, held{h.Source, h.Entry}, rival)
 		copies = append(copies, c)
 	}
 	return copies
+}
+
+// inUse returns the copy of an entry that the job's main method gets, or nil.
+func (a *Asker) inUse(entry jarscan.Entry, name string) *held {
+	copies := a.Main.VM.Resources(a.Main.Context, name)
+	if _, isClass := entry.ClassName(); isClass {
+		copies = a.Main.VM.Copies(a.Main.Context, strings.TrimSuffix(name, ".class"))
+	}
+	for found := range copies {
+		return &held{found.Archive.Source, found.Entry}
+	}
+	return nil
 }
 
 // remark adds a clause to a copy's reason.

@@ -33,14 +33,13 @@ func (s *suggestions) add(degree int, kind Kind, name, archive string) {
 // near returns the relocated forms of a name and, for one that is unknown, the names that differ from it a little.
 func (a *Asker) near(name string, unknown bool) []Near {
 	var s suggestions
-	a.nearEntries(&s, name)
-	if !unknown {
+	if unknown && isIdentifier(name) {
+		a.nearIdentifiers(&s, name)
+	}
+	if a.nearEntries(&s, name); !unknown {
 		return s[relocated]
 	}
 	a.nearMembers(&s, name)
-	if isIdentifier(name) {
-		a.nearIdentifiers(&s, name)
-	}
 	all := slices.Concat(s[:]...)
 	return all[:min(len(all), mostNear)]
 }
@@ -136,5 +135,6 @@ func isLike(a, b string) bool {
 		end++
 	}
 	differing := max(len(a), len(b)) - start - end
-	return shorter > 0 && differing <= min(slip, (shorter+1)/3)
+	swapped := len(a) == len(b) && differing == 2 && same(a[start], b[start+1]) && same(a[start+1], b[start])
+	return swapped || shorter > 0 && differing <= min(slip, (shorter+1)/3)
 }
