@@ -54,6 +54,9 @@ type Finding struct {
 	Fixes []Fix    `json:"fixes"`
 }
 
+// EveryProcess is a finding's Process where the client and the cluster load classes alike.
+const EveryProcess = "client and cluster"
+
 // Culprit is what is at fault, as far as it is known.
 type Culprit struct {
 	Archive  string `json:"archive,omitempty"`

@@ -12,6 +12,7 @@ import (
 	"flinkvet/internal/link"
 	"flinkvet/jarscan/classfile"
 	"flinkvet/pom"
+	"flinkvet/pom/tree"
 )
 
 // Break is a broken reference, graded.
@@ -172,6 +173,9 @@ func (f *Facts) CauseOf(b Break) *Cause {
 	if holder, ok := b.Run.NeighbourOf(b.Break); ok {
 		c.Used = f.PartOf(holder.Archive, holder.Entry.Name)
 	}
+	if b.Absence != Present && c.Used.Archive == nil {
+		c.Used = f.olderThanAsked(c)
+	}
 	trusted := c.Used.Archive == nil || c.Used.Archive.Trusted
 	switch {
 	case b.Kind == link.TwoLoaders:
@@ -186,6 +190,7 @@ func (f *Facts) CauseOf(b Break) *Cause {
 	case strings.HasPrefix(name, "scala/") && f.otherScala != "":
 		c.Blame, c.Culprit = OtherScala, c.User
 	case b.Absence != Present && f.blameLeftOut(c):
+	case strings.HasPrefix(name, stock.Package) && f.isOwn(name) && f.blameHidden(c): // the job's patch of a class of Flink's
 	case strings.HasPrefix(name, stock.Package) && trusted && (c.Used.Archive != nil || strings.HasPrefix(name, stock.Shaded) || f.isBuiltForOtherFlink(c)):
 		c.Blame, c.Culprit = OtherFlink, c.User
 	case f.blameHidden(c):
@@ -197,6 +202,26 @@ func (f *Facts) CauseOf(b Break) *Cause {
 		c.Blame, c.Culprit = Unfit, c.Used
 	}
 	return c
+}
+
+// olderThanAsked returns the bundled library that would have a missing class in the version that was asked for,
+// where the class's whole package is new. Without that version's JAR, it goes by the packages above.
+func (f *Facts) olderThanAsked(c *Cause) Part {
+	if node := f.Build.PassedOver(c.Target.Name + ".class"); node != nil {
+		return f.DependencyPart(node)
+	}
+	root := LibraryPackage(c.Target.Name)
+	for pkg := classfile.Package(c.Target.Name); c.User.Node != nil && !c.Maybe && len(pkg) >= len(root) && pkg != ""; pkg = classfile.Package(pkg) {
+		if holder, ok := c.Run.PackageHolder(pkg); ok {
+			part := f.PartOf(holder.Archive, holder.Entry.Name)
+			if part.Node != nil && slices.ContainsFunc(c.User.Node.Children, func(asked *tree.Node) bool {
+				return asked.Key() == part.Node.Key() && pom.CompareVersions(asked.Version, part.Version) > 0
+			}) {
+				return part
+			}
+		}
+	}
+	return Part{}
 }
 
 // secondCopy returns, of two copies that meet, the one that is easier to do without: the job's, or else the foreign one.

@@ -21,7 +21,8 @@ const (
 	// Expected is for a library that the build says should be there.
 	Expected = 2 * link.Halving
 	// likely is for a library that is there and does not fit. Nothing leaves such a reference in on purpose.
-	likely = 5 * link.Halving
+	// It stops just short of what one feature's switch, or one exception, adds.
+	likely = 6*link.Halving - 1
 	// remote is how much further a break is still worth a warning.
 	remote = 2 * link.Halving
 	// farthest is where a walk ends.
@@ -53,7 +54,7 @@ func (r *Run) absence(b link.Break) Absence {
 	_, visible := r.NeighbourOf(b)
 	_, elsewhere := r.PackageHolder(classfile.Package(name))
 	switch {
-	case visible:
+	case visible, r.facts.Build.PassedOver(name+".class") != nil:
 		return Mismatch
 	case elsewhere:
 		return LeftOut

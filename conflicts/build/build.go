@@ -30,8 +30,9 @@ type Build struct {
 	shelf     *shelf
 	contents  func() *contents
 	packed    func() jarscan.Source // what the dependencies give the job JAR
-	relocated sync.Map              // by source: func() jarscan.Source
-	moves     [][2]string           // the relocations, as paths from and to
+	omissions func() []omission
+	relocated sync.Map    // by source: func() jarscan.Source
+	moves     [][2]string // the relocations, as paths from and to
 }
 
 // shelf opens each artifact's JAR once, for a build and all its variations.
@@ -61,7 +62,7 @@ func newBuild(resolver *resolve.Resolver, model *pom.Model, graph *tree.Graph, j
 			}
 		}
 	}
-	b.contents = sync.OnceValue(b.gather)
+	b.contents, b.omissions = sync.OnceValue(b.gather), sync.OnceValue(b.findOmissions)
 	b.packed = sync.OnceValue(func() jarscan.Source { return jarscan.Assemble(b.dependencyPicks(b)) })
 	return b
 }

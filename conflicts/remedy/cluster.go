@@ -188,9 +188,10 @@ func (p Proposer) Spares() []*flink.Jar {
 		spares = append(spares, provided.Lib...)
 	}
 	for _, plugin := range inst.Plugins {
-		spares = append(append(spares, plugin.Jars...), plugin.Deeper...)
+		foreign := slices.DeleteFunc(slices.Clone(plugin.Jars), func(jar *flink.Jar) bool { return jar.Trusted })
+		spares = slices.Concat(spares, foreign, plugin.Deeper)
 	}
-	return slices.DeleteFunc(spares, func(jar *flink.Jar) bool { return jar.Role == flink.RolePlugin && jar.Trusted })
+	return spares
 }
 
 // Supply lists the ways that work for this target to give the job a spare JAR.

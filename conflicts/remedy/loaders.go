@@ -31,6 +31,9 @@ func (p Proposer) forHidden(c *analysis.Cause) []Remedy {
 	if p.jobOnSystemPath() {
 		remedies = append(remedies, p.Set(userJarKey, "FIRST"), p.Set(userJarKey, "DISABLED"))
 	}
+	if c.Culprit.Own {
+		return append(guesses(remedies), p.installPackage(c.Culprit, classfile.Package(c.Target.Name)))
+	}
 	if c.From != nil && !c.User.InJob() {
 		// The user is the cluster's too, and cannot see the job's copy under any name.
 		return slices.Concat(guesses(remedies), p.forClusterLibrary(&analysis.Cause{Break: c.Break, Culprit: c.Used, User: c.User, Used: c.Used}))
@@ -157,9 +160,13 @@ func (p Proposer) forSplitPackage(c *analysis.Cause) []Remedy {
 			remedies = append(remedies, guesses(p.RelocateAway(c.Culprit))...)
 		}
 	}
-	helpers := &flink.Jar{Name: "helpers.jar", Source: Only(pkg)(c.Culprit.Archive.Source)}
-	install := p.Copy(helpers, "lib/"+helpers.Name)
-	install.Summary = "put the job's classes of " + classfile.Dotted(pkg) + " in a JAR of their own in lib/, where the rest of that package is"
-	install.Commands = nil
-	return append(remedies, install, Say(conflicts.Packaging, "or change the source to use only public members of "+classfile.Dotted(c.Target.Name)))
+	return append(remedies, p.installPackage(c.Culprit, pkg), Say(conflicts.Packaging, "change the source to use only public members of "+classfile.Dotted(c.Target.Name)))
+}
+
+// installPackage puts the job's classes of one package beside the cluster's, and ahead of them.
+func (p Proposer) installPackage(part analysis.Part, pkg string) Remedy {
+	patch := &flink.Jar{Name: "0-patch.jar", Source: Only(pkg)(part.Archive.Source)}
+	r := p.Copy(patch, "lib/"+patch.Name)
+	r.Summary, r.Commands = "put the job's classes of "+classfile.Dotted(pkg)+" in a JAR of their own in lib/, where the rest of that package is", nil
+	return r
 }

@@ -14,7 +14,7 @@ import (
 
 var plannerClash = Rule{
 	ID:    "planner-clash",
-	Title: "The Table API finds two planners, or none",
+	Title: "The Table API finds two planners, none, or one that lacks its parts",
 	Explanation: "From Flink 1.15 `lib/` holds the planner inside `flink-table-planner-loader`. A plain `flink-table-planner` beside it, in `lib/` or in the job, " +
 		"adds a second factory that answers to `default`.",
 	Exceptions: []string{"Multiple factories for identifier 'default'", "Could not instantiate the executor. Make sure a planner module is on the classpath"},
@@ -40,10 +40,8 @@ var plannerClash = Rule{
 			p.Throws, p.Detail = stock.TableException, "Could not instantiate the executor. Make sure a planner module is on the classpath"
 			p.Message = "the job uses the Table API, but lib/ has neither " + stock.PlannerLoader + " nor " + stock.PlannerArtifact
 			p.Remedies = install(stock.PlannerLoader)
-		case f.Uses.Tables && f.Installation().Version.AtLeast("1.15") && isMissing(r.VM.Load(r.Context, stock.TableRuntimeClass)):
-			p.Throws, p.Detail, p.Symbol = link.NoClassDefFoundError, stock.TableRuntimeClass, classfile.Dotted(stock.TableRuntimeClass)
-			p.Message = "the job uses the Table API, but lib/ lacks the " + stock.TableRuntime + " that the planner needs"
-			p.Key, p.Remedies = "table runtime", install(stock.TableRuntime)
+		case len(executors) == 1:
+			return checkPlannerNeeds(f, executors[0].Class)
 		default:
 			return nil
 		}
@@ -51,10 +49,24 @@ var plannerClash = Rule{
 	},
 }
 
+// checkPlannerNeeds finds a part of the distribution that was taken out of lib/, though the planner cannot do without it.
+func checkPlannerNeeds(f *analysis.Facts, executor *link.Class) []Problem {
+	var problems []Problem
+	for _, need := range stock.PlannerNeeds(executor.Name, f.Installation().Version) {
+		if isMissing(f.Main.VM.Load(executor.Loader, need.Class)) {
+			problems = append(problems, Problem{Key: "needs " + need.Artifact, Remedies: install(need.Artifact), Finding: conflicts.Finding{
+				Severity: errorIf(f.Uses.Tables), Process: f.Main.Name, Symbol: classfile.Dotted(need.Class), Throws: link.NoClassDefFoundError, Detail: need.Class,
+				Message: executor.Archive.Name + " needs " + need.Artifact + ", which lib/ lacks", Culprit: conflicts.Culprit{Archive: executor.Archive.Name},
+			}})
+		}
+	}
+	return problems
+}
+
 func isMissing(class *link.Class) bool { return class.Archive == nil && !class.Unknown }
 
 func install(module string) func(remedy.Proposer) []remedy.Remedy {
 	return func(p remedy.Proposer) []remedy.Remedy {
-		return []remedy.Remedy{p.Install(p.OfThisFlink(module), "lib")}
+		return []remedy.Remedy{p.Install(p.OfThisFlink(module), "lib"), p.OnCluster(conflicts.ClusterAdd, "put the distribution's own "+module+" JAR back into lib/", nil)}
 	}
 }

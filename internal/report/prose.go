@@ -32,7 +32,7 @@ func evidence(f *conflicts.Finding, whole bool) []fact {
 		}
 	}
 	if f.Throws != "" {
-		add("throws", join(", in ", join(": ", f.Throws, f.Detail), processName(f.Process)))
+		add("throws", join(", in ", join(": ", f.Throws, strings.TrimSuffix(f.Detail, ".")), processName(f.Process)))
 	}
 	if f.Loaded != nil {
 		add("loaded", describeCopy(*f.Loaded))
@@ -53,6 +53,9 @@ func evidence(f *conflicts.Finding, whole bool) []fact {
 
 // processName gives a one-word name such as "JobManager" its article.
 func processName(name string) string {
+	if name == conflicts.EveryProcess {
+		return ""
+	}
 	if name == "" || strings.HasPrefix(name, "the ") || strings.HasPrefix(name, "every ") {
 		return name
 	}

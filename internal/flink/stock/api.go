@@ -88,7 +88,7 @@ func BuildsFileSink(method classfile.Symbol) bool {
 }
 
 // runtimeMarkers are classes of the modules that make up Flink's runtime and APIs, as opposed to its libraries.
-var runtimeMarkers = []struct{ Artifact, Class string }{
+var runtimeMarkers = []Module{
 	{"flink-core", base + "configuration/DeploymentOptions"}, {"flink-runtime", runtime + "jobgraph/JobGraph"},
 	{"flink-streaming-java", base + "streaming/api/datastream/DataStreamSource"}, {"flink-clients", base + "client/cli/CliArgsException"},
 	{"flink-java", base + "api/java/DataSet"}, {"flink-yarn", yarn + "YarnResourceManagerDriver"},

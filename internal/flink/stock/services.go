@@ -72,6 +72,22 @@ const (
 	TableRuntimeClass = base + "table/runtime/generated/CompileUtils"
 )
 
+// Module is one of Flink's modules, with a class by which it shows.
+type Module struct{ Artifact, Class string }
+
+// PlannerNeeds returns the JARs of lib/ that a planner, known by its executor factory, has needed beside it since 1.15.
+func PlannerNeeds(executor string, v flink.Version) []Module {
+	if !v.AtLeast("1.15") {
+		return nil
+	}
+	needs := []Module{{TableRuntime, TableRuntimeClass}}
+	// The hidden planner has its own Scala.
+	if !strings.HasPrefix(executor, planning+"loader/") {
+		needs = append(needs, Module{"flink-scala_2.12", "scala/collection/Seq"})
+	}
+	return needs
+}
+
 // connectors names the artifact that serves an identifier, where that is not flink-sql-connector-IDENTIFIER.
 var connectors = map[string]string{
 	"upsert-kafka": "flink-sql-connector-kafka", "jdbc": "flink-connector-jdbc", "elasticsearch-6": "flink-sql-connector-elasticsearch6",
