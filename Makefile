@@ -1,7 +1,7 @@
 VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 FUZZTIME ?= 30s
 # The packages whose TestDocs rewrites generated pages when given -update.
-DOCS     ?= ./internal/cli
+DOCS     ?= ./internal/scenarios
 
 release := -trimpath -ldflags '-s -w -X flinkvet/internal/cli.version=$(VERSION)'
 
@@ -46,7 +46,7 @@ docs:
 demo: build
 	examples/demo
 
-# For example: make bench BENCHFLAGS='-only goals/small -runs 3'
+# For example: make bench BENCHFLAGS='-only peers/small/stock -runs 3'
 bench: build
 	go run ./bench $(BENCHFLAGS)
 
