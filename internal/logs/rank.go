@@ -31,6 +31,8 @@ func rankOf(kind Kind, severity Severity) rank {
 	switch {
 	case kind == MissingReporter || kind == DuplicateReporter: // No job depends on its metrics.
 		bySeverity = [...]rank{survivedOther, warnedOther, warnedOther, warnedOther}
+	case kind == MissingDist || kind == DuplicateDist: // The script goes on with an empty class path, so whatever follows is its doing.
+		return fatalClassPath
 	case kind.ClassPath():
 		bySeverity = [...]rank{survivedClassPath, warnedUnderstood, reportedClassPath, fatalClassPath}
 	case kind == Uninitialized:

@@ -1,0 +1,93 @@
+package diagnose
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/rules"
+	"flinkvet/internal/logs"
+)
+
+func logOf(t *testing.T, text string) Log {
+	t.Helper()
+	log, err := logs.Read(strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Log{Log: log, Name: "job.log"}
+}
+
+// says checks that a finding has each text in some field.
+func says(t *testing.T, finding conflicts.Finding, texts ...string) {
+	t.Helper()
+	whole, err := json.Marshal(finding)
+	for _, text := range texts {
+		if err != nil || !strings.Contains(string(whole), text) {
+			t.Errorf("want %s in %s", text, whole)
+		}
+	}
+}
+
+func TestALogAloneGetsItsLikeliestCause(t *testing.T) {
+	cases, err := txtar.ParseFile("testdata/alone.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases.Files {
+		t.Run(c.Name, func(t *testing.T) {
+			text, wanted := string(c.Data), []string(nil)
+			for strings.HasPrefix(text, "=> ") {
+				line, rest, _ := strings.Cut(text[len("=> "):], "\n")
+				text, wanted = rest, append(wanted, line)
+			}
+			findings := Alone(logOf(t, text)).Findings
+			if len(findings) != 1 {
+				t.Fatalf("want one finding, got %+v", findings)
+			}
+			want, _, _ := strings.Cut(c.Name, ":")
+			if got := fmt.Sprint(findings[0].Severity, " ", findings[0].Rule, " ", findings[0].Fixes[0].Kind); got != want {
+				t.Errorf("got %s: %s", got, findings[0].Message)
+			}
+			says(t, findings[0], wanted...)
+		})
+	}
+}
+
+func TestALogWithNoFailureIsNotCalledClean(t *testing.T) {
+	report := Alone(logOf(t, "2024-01-01 10:00:00,000 INFO  demo.Job [] - Done\n"))
+	if skipped := report.Assumptions.Skipped; len(report.Findings) > 0 || len(skipped) != 1 || !strings.Contains(skipped[0].Reason, "job.log shows no failure") {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestEveryKindOfFailureGetsAKnownRuleAndANextStep(t *testing.T) {
+	file, err := parser.ParseFile(token.NewFileSet(), "../../internal/logs/kind.go", nil, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	kinds := 0
+	for node := range ast.Preorder(file) {
+		if spec, ok := node.(*ast.ValueSpec); ok {
+			literal, _ := spec.Values[0].(*ast.BasicLit)
+			kind, _ := strconv.Unquote(literal.Value)
+			finding := Log{}.guess(&logs.Failure{Kind: logs.Kind(kind), Chain: []logs.Thrown{{}}})
+			known := slices.ContainsFunc(slices.Concat(rules.All, Rules), func(r *rules.Rule) bool { return r.ID == finding.Rule })
+			if kinds++; !known || len(finding.Fixes) == 0 || strings.Contains(finding.Message, "%!") {
+				t.Errorf("%s: got %+v", kind, finding)
+			}
+		}
+	}
+	if kinds < len(guesses()) {
+		t.Errorf("found only %d kinds", kinds)
+	}
+}
