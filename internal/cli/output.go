@@ -103,9 +103,8 @@ func (a *app) finish(cmd *cobra.Command, r *conflicts.Report) error {
 	}
 	a.progress.Stop()
 	o.Color = a.colored()
-	// A reader that has seen enough, such as head, does not change the verdict.
-	if err := report.Write(a.stdout, a.out.format, r, a.optionsFor(a.out.format, o)); err != nil && !errors.Is(err, syscall.EPIPE) {
-		return stdoutError(err)
+	if err := unlessClosed(report.Write(a.stdout, a.out.format, r, a.optionsFor(a.out.format, o))); err != nil {
+		return err
 	}
 	if r.Fails(o.FailOn) {
 		return errFindings
@@ -152,6 +151,14 @@ func (a *app) write(ctx context.Context, files func() error) error {
 func (a *app) print(text string) error {
 	a.progress.Stop()
 	_, err := io.WriteString(a.stdout, text)
+	return unlessClosed(err)
+}
+
+// unlessClosed forgives a reader that has seen enough, such as head, so that it does not change the verdict.
+func unlessClosed(err error) error {
+	if err == nil || errors.Is(err, syscall.EPIPE) {
+		return nil
+	}
 	return stdoutError(err)
 }
 
