@@ -35,9 +35,9 @@ func TestDrift(t *testing.T) {
 			w.fileSystem("oss").WriteJar(w, "a/lib/vendor-3.1.jar")
 		}, 1, "lib/vendor-3.1.jar is missing on b, c, so a job that uses the file system oss://", "[b c]"},
 		"a factory that one node's copy lacks": {func(w *workspace) {
-			w.connector("queue").WriteJar(w, "a/lib/queue.jar")
-			w.connector("queue").WriteJar(w, "b/lib/queue.jar")
-			w.connector("queue").With("META-INF/services/org.apache.flink.table.factories.Factory", "").WriteJar(w, "c/lib/queue.jar")
+			w.queueConnector().WriteJar(w, "a/lib/queue.jar")
+			w.queueConnector().WriteJar(w, "b/lib/queue.jar")
+			w.queueConnector().With("META-INF/services/org.apache.flink.table.factories.Factory", "").WriteJar(w, "c/lib/queue.jar")
 		}, 1, "lib/queue.jar has different content on different nodes, so a job that uses the factory 'queue'", "[c]"},
 		"a library on one node": {func(w *workspace) {
 			_, library := w.job()
@@ -45,7 +45,7 @@ func TestDrift(t *testing.T) {
 		}, 0, "lib/words-1.0.jar is missing on a, c", "[a c]"},
 		"two versions of a connector": {func(w *workspace) {
 			for _, jar := range []string{"a/lib/queue-1.0.jar", "b/lib/queue-2.0.jar", "c/lib/queue-2.0.jar"} {
-				w.connector("queue").WriteJar(w, jar)
+				w.queueConnector().WriteJar(w, jar)
 			}
 		}, 0, "different versions of lib/queue-*.jar", "[a]"},
 		"a loader setting": {func(w *workspace) {

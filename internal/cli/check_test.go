@@ -110,7 +110,7 @@ func TestAScriptGetsItsJarsAndSettings(t *testing.T) {
 	w := newWorkspace(t)
 	w.env = append(w.env, "FLINK_HOME=old")
 	w.install("old", "1.13.6") // Its planner is not found by discovery, so the tiny Flink needs none.
-	w.connector("queue").WriteJar(w, "jars/queue.jar")
+	w.queueConnector().WriteJar(w, "jars/queue.jar")
 	w.write("job.sql", script)
 	w.is(*w.finding(w.report(1, "check job.sql"), "missing-factory").Location, "{job.sql 1}")
 	w.run(0, "check job.sql -j jars/queue.jar")

@@ -119,9 +119,9 @@ func (w *workspace) provider(service, implements, method, name string) javatest.
 	return w.compile(source).With("META-INF/services/"+service, "org.vendor."+class+"\n")
 }
 
-func (w *workspace) connector(name string) javatest.Files {
+func (w *workspace) queueConnector() javatest.Files {
 	const factories = "org.apache.flink.table.factories."
-	return w.provider(factories+"Factory", factories+"DynamicTableSourceFactory", "factoryIdentifier", name)
+	return w.provider(factories+"Factory", factories+"DynamicTableSourceFactory", "factoryIdentifier", "queue")
 }
 
 func (w *workspace) fileSystem(scheme string) javatest.Files {

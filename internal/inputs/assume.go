@@ -29,7 +29,7 @@ func (r *Reader) assume(b *build.Build, q *request) (*cluster, error) {
 		}
 		source := b.Source(node.Coordinates)
 		if source == nil {
-			absent = append(absent, node.Coordinates.String())
+			absent = append(absent, node.String())
 			continue
 		}
 		inst.Lib = append(inst.Lib, &flink.Jar{
