@@ -12,10 +12,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
 
 	"flinkvet/e2e/lab"
 	"flinkvet/e2e/lab/sandbox"
@@ -76,12 +79,11 @@ func score(t *testing.T, applies func(lab.Variant) bool, judge judge) {
 	t.Helper()
 	variants, err := lab.Load(strings.Split(*cases, ",")...)
 	must(t, err)
+	variants = slices.DeleteFunc(variants, func(variant lab.Variant) bool { return !applies(variant) })
+	buildAll(t, variants)
 	var totals lab.Totals
 	t.Cleanup(func() { summaries = append(summaries, t.Name()+": "+totals.String()) })
 	for _, variant := range variants {
-		if !applies(variant) {
-			continue
-		}
 		t.Run(variant.Name, func(t *testing.T) {
 			t.Parallel()
 			layout, err := theLab.Build(t.Context(), variant)
@@ -94,6 +96,24 @@ func score(t *testing.T, applies func(lab.Variant) bool, judge judge) {
 			}
 		})
 	}
+}
+
+// buildAll builds every variant before any is judged. Which cures can be checked depends on what the local
+// Maven repository holds, and that must not depend on the order of the subtests.
+func buildAll(t *testing.T, variants []lab.Variant) {
+	t.Helper()
+	if strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
+		return // single variants were asked for
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, variant := range variants {
+		group.Go(func() error {
+			_, _ = theLab.Build(t.Context(), variant) // Its subtest reports a failure.
+			return nil
+		})
+	}
+	_ = group.Wait()
 }
 
 func expectMarks(t *testing.T, marks lab.Marks) {

@@ -134,10 +134,13 @@ func (f *Facts) groupBreaks() []*Cause {
 	return causes
 }
 
-// mirrors reports whether two causes are one pair of libraries that do not fit each other.
+// mirrors reports whether two causes are one pair of libraries that do not fit each other, or modules of one release.
 func (c *Cause) mirrors(other *Cause) bool {
-	return c.Blame == Unfit && other.Blame == Unfit && !c.User.Own && !other.User.Own &&
-		(c.Culprit.Key() == other.User.Key() || c.User.Key() == other.Culprit.Key())
+	if c.Blame != Unfit || other.Blame != Unfit {
+		return false
+	}
+	released := c.Culprit.Artifact != "" && c.Culprit.Group == other.Culprit.Group && c.Culprit.Version == other.Culprit.Version
+	return released || !c.User.Own && !other.User.Own && (c.Culprit.Key() == other.User.Key() || c.User.Key() == other.Culprit.Key())
 }
 
 // rankOf puts first the break that a user would meet first: the proven one, or else the likeliest.
@@ -214,8 +217,8 @@ func (f *Facts) olderThanAsked(c *Cause) Part {
 	for pkg := classfile.Package(c.Target.Name); c.User.Node != nil && !c.Maybe && len(pkg) >= len(root) && pkg != ""; pkg = classfile.Package(pkg) {
 		if holder, ok := c.Run.PackageHolder(pkg); ok {
 			part := f.PartOf(holder.Archive, holder.Entry.Name)
-			if part.Node != nil && slices.ContainsFunc(c.User.Node.Children, func(asked *tree.Node) bool {
-				return asked.Key() == part.Node.Key() && pom.CompareVersions(asked.Version, part.Version) > 0
+			if part.Node != nil && slices.ContainsFunc(f.Build.Graph.Paths(part.Group, part.Artifact), func(path []*tree.Node) bool {
+				return pom.CompareVersions(path[len(path)-1].Version, part.Version) > 0
 			}) {
 				return part
 			}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"flinkvet/conflicts"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan"
@@ -13,33 +14,49 @@ import (
 func (r *Run) followCluster() {
 	r.followProofs()
 	f := r.facts
-	if f.Installation().Assumed || !slices.ContainsFunc(r.Overlaps, r.endsTrust) && !r.hasForeignParser() {
+	situation := stock.Situation{
+		Target: f.Deployment.Target, Client: r.Client, Tasks: r.Tasks && (f.Job == nil || f.Uses.Executes || f.Deployment.Target.Shared() || r.Main),
+		Job: f.Job == nil || f.Uses.Executes, Tables: f.Uses.Tables, Plans: r.Main && f.Uses.Tables,
+	}
+	var entered []*link.Step
+	if r.Walk != nil {
+		entered = r.Walk.Entered()
+	}
+	known := f.Sound.find(r.System.Path, situation)
+	switch {
+	case f.Installation().Assumed, known != nil && known.trusted:
+		return
+	case known == nil && !slices.ContainsFunc(r.Overlaps, r.endsTrust) && !r.hasForeignParser():
+		f.Sound.add(&soundPath{path: r.System.Path, situation: situation, trusted: true})
 		return
 	}
-	plans := r.Main && f.Uses.Tables
 	walk := r.VM.NewWalk(link.Policy{Context: r.System, Limit: configured + remote, EnterTrusted: true})
-	roots := stock.Roots(stock.Situation{
-		Target: f.Deployment.Target, Client: r.Client, Tasks: r.Tasks && (f.Job == nil || f.Uses.Executes || f.Deployment.Target.Shared() || r.Main),
-		Job: f.Job == nil || f.Uses.Executes, Tables: f.Uses.Tables, Plans: plans,
-	})
-	r.addRoots(walk, r.System, roots)
-	if plans && r.Planner != nil {
-		if planner, err := r.Planner(); err != nil {
-			r.unread = append(r.unread, link.Unread{Archive: f.Installation().Dist, Err: err})
-		} else {
-			r.addRoots(walk, planner, stock.PlannerRoots)
-		}
+	if known == nil {
+		r.addProcessRoots(walk, situation)
 	}
-	if r.Walk != nil {
-		for _, step := range r.Walk.Entered() {
+	learned := &soundPath{path: r.System.Path, situation: situation, entered: map[classfile.Symbol]bool{}}
+	for _, step := range entered {
+		if learned.entered[step.Method.Symbol()] = true; known == nil || !known.entered[step.Method.Symbol()] {
 			walk.Resume(step)
 		}
 	}
 	walk.Run()
-	for _, b := range walk.Breaks() {
-		if involvesForeign(b) {
-			r.breaks = append(r.breaks, b)
-		}
+	breaks := slices.DeleteFunc(walk.Breaks(), func(b link.Break) bool { return !involvesForeign(b) })
+	if known == nil && !slices.ContainsFunc(breaks, func(b link.Break) bool { return r.Grade(b).Severity != conflicts.Note }) {
+		f.Sound.add(learned)
+	}
+	r.breaks = append(r.breaks, breaks...)
+}
+
+func (r *Run) addProcessRoots(walk *link.Walk, situation stock.Situation) {
+	r.addRoots(walk, r.System, stock.Roots(situation))
+	if !situation.Plans || r.Planner == nil {
+		return
+	}
+	if planner, err := r.Planner(); err != nil {
+		r.unread = append(r.unread, link.Unread{Archive: r.facts.Installation().Dist, Err: err})
+	} else {
+		r.addRoots(walk, planner, stock.PlannerRoots)
 	}
 }
 

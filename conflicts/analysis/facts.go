@@ -24,6 +24,8 @@ type Scenario struct {
 	Stale bool
 	// Proofs are failures that a log shows to have happened.
 	Proofs []Proof
+	// Sound is what earlier analyses of this scenario, or of changed copies, have learned. It may be nil.
+	Sound *Sound
 }
 
 // Script is a SQL file.
@@ -95,7 +97,9 @@ func Analyse(s Scenario) *Facts {
 // Link sets up the scenario's processes and their loaders, and follows no code yet.
 func Link(s Scenario) *Facts {
 	f := &Facts{Scenario: s, embedded: map[*flink.Jar][]jarscan.Embedded{}, isOwn: func(string) bool { return false }}
-	f.otherScala = f.findOtherScala()
+	if f.otherScala = f.findOtherScala(); f.Sound == nil {
+		f.Sound = &Sound{}
+	}
 	for _, process := range s.Deployment.Processes(s.Job) {
 		r := &Run{Process: process, facts: f, Context: process.User, providers: map[discovery][]*Provider{}}
 		r.VM = link.NewVM(s.Installation().JDK, openedPackages(process.Config))

@@ -35,7 +35,7 @@ func (p Proposer) forAbsent(c *analysis.Cause) []Remedy {
 	remedies = append(remedies, p.followRelocation(c)...)
 	remedies = append(remedies, p.supplySpare(name)...)
 	if Installed(c.User.Archive) {
-		return slices.Concat(remedies, p.completeThinJar(c), p.supplyFromBuild(name))
+		return slices.Concat(remedies, p.installBundled(name), p.completeThinJar(c), p.supplyFromBuild(name))
 	}
 	remedies = slices.Concat(remedies, p.supplyFromBuild(name), p.addFromUsersPOM(c))
 	return append(remedies, Say(conflicts.AddDependency, "add the library that holds "+classfile.Dotted(name)+" to the job, with compile scope"))
@@ -66,6 +66,15 @@ func (p Proposer) supplyFromBuild(name string) []Remedy {
 	return append(p.Bundle(holders[at].Node), p.Install(holders[at].Node.Coordinates, "lib"))
 }
 
+// installBundled puts a library of the job's into lib/ as well, where the installation's JARs can see it.
+func (p Proposer) installBundled(name string) []Remedy {
+	holders := p.Build.Holders(name + ".class")
+	if len(holders) == 0 || !holders[0].Packed {
+		return nil
+	}
+	return guesses([]Remedy{p.Install(holders[0].Node.Coordinates, "lib")})
+}
+
 // addFromUsersPOM looks for a missing class among the dependencies that its user declares and the job does not get.
 func (p Proposer) addFromUsersPOM(c *analysis.Cause) []Remedy {
 	if !p.Build.Editable() || c.User.Node == nil {
@@ -91,6 +100,19 @@ func (p Proposer) addFromUsersPOM(c *analysis.Cause) []Remedy {
 		}
 	}
 	return remedies[:min(len(remedies), localTries)]
+}
+
+// joinUser is for a JAR in the installation whose library only the job has: both have to be on one side.
+func (p Proposer) joinUser(c *analysis.Cause) []Remedy {
+	found, ok := c.Run.VM.Locate(c.Run.Context, c.Target.Name)
+	if !ok {
+		return nil
+	}
+	remedies := guesses([]Remedy{p.RemoveJar(c.User.Archive)})
+	if library := p.PartOf(found.Archive, found.Entry.Name); library.Node != nil {
+		remedies = append(remedies, p.Install(library.Coordinates, "lib"))
+	}
+	return remedies
 }
 
 // completeThinJar is for a JAR in the installation that lacks its own dependencies.

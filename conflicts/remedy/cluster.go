@@ -149,7 +149,7 @@ func (p Proposer) Set(key, value string) Remedy {
 	key = p.Installation().Version.KeyName(key)
 	r := Remedy{Kind: conflicts.Configure, Summary: "submit with -D" + shellword.Quote(key+"="+value)}
 	shared := p.Deployment.Target.Shared()
-	if _, given := p.Deployment.Submission.Properties[key]; shared && !given {
+	if given, ok := p.Deployment.Submission.Properties[key]; shared && (!ok || given == value) {
 		r.Summary = fmt.Sprintf("set `%s: %s` in the cluster's configuration", key, value)
 		r.Caveats = []string{"a running session ignores the job's -D: change every node, then restart it"}
 	}

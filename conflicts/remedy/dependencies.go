@@ -2,6 +2,7 @@ package remedy
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"flinkvet/conflicts"
@@ -67,15 +68,27 @@ func (p Proposer) Unbundle(part analysis.Part) []Remedy {
 		if p.clusterHas(root) {
 			remedies = guesses(p.Unbundle(p.DependencyPart(root))[:1])
 		}
-		remedies = append(remedies, Remedy{
-			Kind: conflicts.Exclude, Summary: fmt.Sprintf("exclude %s from %s", c.Artifact, root.Artifact),
-			Edits: []edit.Edit{edit.Exclude{Artifact: c, From: []pom.Coordinates{root.Coordinates}}}, Job: provided.Job,
-		})
+		remedies = append(remedies, p.exclude(part))
 	}
 	if p.embeds(part) {
 		return append(append(p.Filter(part, part.Package+"/**"), remedies...), provided)
 	}
 	return append(remedies, provided)
+}
+
+// exclude keeps a transitive dependency out on every path that brings it into the job.
+func (p Proposer) exclude(part analysis.Part) Remedy {
+	first := part.Node.Path()[0]
+	from, names := []pom.Coordinates{first.Coordinates}, []string{first.Artifact}
+	for _, path := range p.Build.Graph.Paths(part.Group, part.Artifact) {
+		if root := path[0]; len(path) > 1 && root.Packaged() && !slices.Contains(from, root.Coordinates) {
+			from, names = append(from, root.Coordinates), append(names, root.Artifact)
+		}
+	}
+	return Remedy{
+		Kind: conflicts.Exclude, Summary: fmt.Sprintf("exclude %s from %s", part.Artifact, strings.Join(names, " and ")),
+		Edits: []edit.Edit{edit.Exclude{Artifact: part.Coordinates, From: from}}, Job: Without(part.Package),
+	}
 }
 
 // clusterHas reports whether the cluster has a dependency's classes, or most of them.

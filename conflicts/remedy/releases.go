@@ -110,7 +110,7 @@ func (p Proposer) forOtherJava(c *analysis.Cause) []Remedy {
 		set.Summary = "add " + option + " to " + p.Installation().Version.KeyName(key)
 		return []Remedy{set}
 	case c.Culprit.Own:
-		compile.Blind = true
+		compile.Blind, compile.Edits = true, []edit.Edit{edit.SetCompilerRelease{Release: release, API: true}}
 		compile.Caveats = []string{"source and target alone are not enough: only release compiles against that Java's own API"}
 		return []Remedy{compile}
 	}

@@ -32,7 +32,7 @@ var duplicateClass = Rule{
 				}
 				problems = append(problems, Problem{Key: "overlap " + o.Winner.Name + " " + o.Loser.Name, Finding: conflicts.Finding{
 					Severity: conflicts.Note, Process: r.Name, Culprit: conflicts.Culprit{Archive: culprit.Name, Package: packages[0]},
-					Message: fmt.Sprintf("%s wins over %s for %s, of which %d differ", o.Winner.Name, o.Loser.Name, plural(o.Classes(), "class"), len(o.Different)),
+					Message: fmt.Sprintf("%s wins over %s for %s, %d with other content", o.Winner.Name, o.Loser.Name, plural(o.Classes(), "class"), len(o.Different)),
 					Loaded:  &conflicts.Copy{Archive: o.Winner.Name, Why: why}, Hidden: []conflicts.Copy{{Archive: o.Loser.Name}},
 					Related: packages[:min(len(packages), relatedShown)], More: len(packages),
 				}})

@@ -52,19 +52,23 @@ var entryClass = Rule{
 
 func proposeEntryClass(p remedy.Proposer) []remedy.Remedy {
 	candidates := mainClasses(p.Facts)
-	var remedies []remedy.Remedy
-	for _, class := range candidates[:min(len(candidates), relatedShown)] {
-		flag := remedy.Remedy{Kind: conflicts.Configure, Summary: "submit with -c " + shellword.Quote(class), Deployment: func(d *flink.Deployment) { d.Submission.EntryClass = class }}
+	if len(candidates) != 1 {
 		// Which of several jobs is meant is for the user to say.
-		if len(candidates) == 1 && p.Deployment.Submission.EntryClass == "" {
-			remedies = append(remedies, remedy.Remedy{
-				Kind: conflicts.Packaging, Summary: "name " + class + " as the main class", Edits: []edit.Edit{edit.SetMainClass{Class: class}},
-				Job: func(jar jarscan.Source) jarscan.Source { return build.WithMainClass(jar, class) },
-			})
+		r := remedy.Say(conflicts.Configure, "name the job's class with -c, and see that the build packs it")
+		if shown := min(len(candidates), relatedShown); shown > 0 {
+			r.Summary = fmt.Sprintf("name the job's class with -c: the JAR has %d with a main method, such as %s", len(candidates), strings.Join(candidates[:shown], ", "))
 		}
-		remedies = append(remedies, flag)
+		return []remedy.Remedy{r}
 	}
-	return append(remedies, remedy.Say(conflicts.Configure, "name the job's class with -c, and see that the build packs it"))[:max(len(remedies), 1)]
+	class := candidates[0]
+	flag := remedy.Remedy{Kind: conflicts.Configure, Summary: "submit with -c " + shellword.Quote(class), Deployment: func(d *flink.Deployment) { d.Submission.EntryClass = class }}
+	if p.Deployment.Submission.EntryClass != "" {
+		return []remedy.Remedy{flag}
+	}
+	return []remedy.Remedy{{
+		Kind: conflicts.Packaging, Summary: "name " + class + " as the main class", Edits: []edit.Edit{edit.SetMainClass{Class: class}},
+		Job: func(jar jarscan.Source) jarscan.Source { return build.WithMainClass(jar, class) },
+	}, flag}
 }
 
 // mainClasses returns the classes of the job that have a main method and use Flink; one with the simple name that was asked for, if there is one.

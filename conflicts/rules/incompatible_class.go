@@ -26,8 +26,8 @@ var incompatibleClass = Rule{
 		case c.Blame == analysis.Displacing:
 			return displacement(c)
 		case c.Blame == analysis.Hidden:
-			return fmt.Sprintf("%s loses to the copy in %s, whose %s does not fit %s", c.Culprit, c.Used, short(c.Symbol), c.User.Label())
+			return fmt.Sprintf("%s loses to the copy in %s, whose %s does not fit %s", c.Culprit, c.Used, classfile.SimpleName(c.Target.Name), c.User.Label())
 		}
-		return fmt.Sprintf("%s was compiled against another %s than that of %s", c.User.Label(), short(c.Symbol), c.Used)
+		return fmt.Sprintf("%s was compiled against another %s than that of %s", c.User.Label(), classfile.SimpleName(c.Target.Name), c.Used)
 	},
 }

@@ -88,7 +88,12 @@ func checkInsistence(f *analysis.Facts, r *analysis.Run, binding link.Copy) []Pr
 			continue
 		}
 		finding.CallPath = callPath(f, step, classfile.Ref{})
-		return withoutBackEnd(f, logback, finding)
+		problems := withoutBackEnd(f, logback, finding)
+		if finding.Throws == link.ClassCastException {
+			// Without Logback, the job's own cast would only fail in another way.
+			problems[0].Remedies = always(remedy.Say(conflicts.Configure, "take the cast to Logback out of the job's source, and set log levels in conf/log4j.properties"))
+		}
+		return problems
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ func checkLookUps(f *analysis.Facts, r *analysis.Run, step *link.Step) (Problem,
 	part := analysis.Part{}
 	for ref, symbol := range r.VM.Refs(step.Method) {
 		name, _, computed := strings.Cut(symbol.Name, "\x01")
-		computed = computed || strings.HasSuffix(name, ".")
+		computed = computed || strings.HasSuffix(name, ".") || ref.Op == classfile.String && link.LooksLikeClass(name) && isAppended(r, step.Method, name)
 		if ref.Op != classfile.String || ref.Catches != 0 || step.Guards != 0 || !link.LooksLikeClass(name) && !(computed && link.LooksLikeClass(name+"X")) {
 			continue
 		}
@@ -62,6 +62,16 @@ func checkLookUps(f *analysis.Facts, r *analysis.Run, step *link.Step) (Problem,
 		}
 	}
 	return Problem{}, false
+}
+
+// isAppended reports whether a string goes into a StringBuilder, which is how Java 8 concatenates.
+func isAppended(r *analysis.Run, method link.Method, text string) bool {
+	for ref, symbol := range r.VM.Refs(method) {
+		if operand, ok := r.VM.Operand(method, ref); ok && symbol.Class == "java/lang/StringBuilder" && operand.Name == text {
+			return true
+		}
+	}
+	return false
 }
 
 func droppedClass(f *analysis.Facts, r *analysis.Run, part analysis.Part, name string, isPrefix bool) string {

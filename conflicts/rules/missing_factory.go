@@ -27,7 +27,9 @@ var missingFactory = Rule{
 		var problems []Problem
 		for _, use := range unserved(f) {
 			p := unservedProblem(f, use)
-			p.Message = fmt.Sprintf("no factory for %s is on the class path of the %s", use, f.Main.Name)
+			if p.Message = fmt.Sprintf("no factory for %s is on the class path", use); f.Main.Name != conflicts.EveryProcess {
+				p.Message += " of the " + f.Main.Name
+			}
 			spare, declared := spareFactory(f, use), declaredFactory(f, use, false)
 			if declared != nil {
 				p.Message += fmt.Sprintf(": %s is %s, but the cluster lacks it", declared.Artifact, declared.Scope)

@@ -12,7 +12,11 @@ import (
 type SetMainClass struct{ Class string }
 
 // SetCompilerRelease compiles for a Java release, by changing whichever of release, source and target the build sets.
-type SetCompilerRelease struct{ Release int }
+type SetCompilerRelease struct {
+	Release int
+	// API also sets release where the build has only source and target, which leave the compiler's own JDK API in force.
+	API bool
+}
 
 func (e SetMainClass) apply(ed *editor) {
 	p := ed.model.Packaging()
@@ -37,6 +41,10 @@ func (e SetCompilerRelease) apply(ed *editor) {
 	number := strconv.Itoa(e.Release)
 	names := []string{"release", "source", "target"}
 	release, _ := ed.model.CompilerSetting("release")
+	if e.API && release == 0 {
+		ed.setProperty("maven.compiler.release", number)
+		return
+	}
 	for _, name := range names {
 		current, at := ed.model.CompilerSetting(name)
 		value := number
