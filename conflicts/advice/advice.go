@@ -24,7 +24,12 @@ type Advised struct {
 type Cure struct {
 	remedy.Remedy
 	Fix conflicts.Fix
+	// Uncovers is set when it ends the problem, and the job then gets as far as another error.
+	Uncovers bool
 }
+
+// supplying holds the kinds of edit that give the job what it cannot do without, so that a new error is one that lay behind.
+var supplying = []conflicts.FixKind{conflicts.Bundle, conflicts.AddDependency, conflicts.Packaging, conflicts.CompilerRelease}
 
 // How many candidates are analysed for one problem, and how many checked cures are enough.
 const (
@@ -84,7 +89,7 @@ func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cu
 	if problem.Severity == conflicts.Error {
 		enough = enoughForError
 	}
-	var verified, unverified []Cure
+	var verified, uncovering, unverified []Cure
 	seen, trials := map[string]bool{}, 0
 	automatic := func(c Cure) bool { return c.Fix.Automatic }
 	for _, r := range candidates {
@@ -99,8 +104,13 @@ func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cu
 			trials++
 		}
 		cure := Cure{Remedy: r, Fix: a.word(r, t)}
-		switch {
-		case t.rejected != nil, t.analysed && !a.cures(problem, t.problems), !t.analysed && r.Guess:
+		switch next := a.newError(t.problems); {
+		case t.rejected != nil, remains(problem, t.problems), !t.analysed && r.Guess:
+		case next != nil:
+			if problem.Severity == conflicts.Error && !r.Guess && slices.Contains(supplying, r.Kind) {
+				cure.Uncovers, cure.Fix.Caveats = true, append(cure.Fix.Caveats, "it cures this, and the job then gets as far as the next error: "+next.Message)
+				uncovering = append(uncovering, cure)
+			}
 		case t.analysed:
 			cure.Fix.Verified = true
 			verified = append(verified, cure)
@@ -111,18 +121,25 @@ func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cu
 	if len(verified) > 0 {
 		// Beside a checked cure, mere advice is noise. A command is not: it may be the one that suits this cluster.
 		unverified = slices.DeleteFunc(unverified, func(c Cure) bool { return len(c.Commands) == 0 && len(c.Edits) == 0 })
+	} else {
+		unverified = append(uncovering, unverified...)
 	}
 	return append(verified, unverified[:min(len(unverified), enoughForError+1)]...)
 }
 
-// cures reports whether the problem is gone from a changed scenario, and no error has appeared.
-func (a *adviser) cures(problem rules.Problem, after []rules.Problem) bool {
-	return !slices.ContainsFunc(after, func(p rules.Problem) bool {
-		if p.Key == problem.Key {
-			return problem.Raised || p.Severity.Rank() >= problem.Severity.Rank()
-		}
-		return p.Severity == conflicts.Error && !slices.ContainsFunc(a.problems, func(old rules.Problem) bool {
-			return old.Severity == conflicts.Error && old.Key == p.Key
-		})
+// remains reports whether a changed scenario still has the problem.
+func remains(problem rules.Problem, after []rules.Problem) bool {
+	return slices.ContainsFunc(after, func(p rules.Problem) bool {
+		return p.Key == problem.Key && (problem.Raised || p.Severity.Rank() >= problem.Severity.Rank())
 	})
+}
+
+// newError returns an error of a changed scenario that the present one lacks, or nil.
+func (a *adviser) newError(after []rules.Problem) *rules.Problem {
+	for i, p := range after {
+		if p.Severity == conflicts.Error && !slices.ContainsFunc(a.problems, func(old rules.Problem) bool { return old.Severity == conflicts.Error && old.Key == p.Key }) {
+			return &after[i]
+		}
+	}
+	return nil
 }

@@ -79,7 +79,7 @@ func MakePlan(s analysis.Scenario, keep func(conflicts.Finding) bool) (*Plan, er
 	return plan, nil
 }
 
-// next finds the worst problem that a checked edit cures. If there is none, it leaves them all in Remaining.
+// next finds the worst problem that a checked edit cures, or else gets past. If there is none, it leaves them all in Remaining.
 func (plan *Plan) next(facts *analysis.Facts, open []rules.Problem, keep func(conflicts.Finding) bool) (Advised, Cure, bool) {
 	plan.Remaining = nil
 	a := &adviser{Scenario: facts.Scenario, problems: open}
@@ -95,6 +95,11 @@ func (plan *Plan) next(facts *analysis.Facts, open []rules.Problem, keep func(co
 			}
 		}
 		plan.Remaining = append(plan.Remaining, advised)
+	}
+	for _, advised := range plan.Remaining {
+		if cures := advised.Cures; len(cures) > 0 && cures[0].Uncovers && cures[0].Fix.Automatic && !plan.Unbuilt && len(plan.Steps) < mostSteps {
+			return advised, cures[0], true
+		}
 	}
 	return Advised{}, Cure{}, false
 }

@@ -84,7 +84,11 @@ func inMaven(e edit.Edit) string {
 		return element("dependencyManagement", element("dependencies", dependency(e.Artifact)))
 	case edit.Exclude:
 		exclusions := element("exclusions", element("exclusion", leaf("groupId", e.Artifact.Group), leaf("artifactId", e.Artifact.Artifact)))
-		return dependency(e.From[0], exclusions)
+		var dependencies []string
+		for _, from := range e.From {
+			dependencies = append(dependencies, dependency(from, exclusions))
+		}
+		return strings.Join(dependencies, "\n")
 	case edit.Relocate:
 		return inShade + element("relocations", element("relocation", leaf("pattern", e.Pattern), leaf("shadedPattern", e.ShadedPattern))) + "\n" + element("transformers", transformer)
 	case edit.MergeServices, edit.UseShade:
