@@ -33,8 +33,22 @@ func (w *Walk) followName(a *activation, step Step) {
 		step = step.plus(doubtOfString)
 	}
 	if name := a.symbol(step.Ref).Name; step.Doubt <= w.Limit && LooksLikeClass(name) {
+		step.Guards |= w.guardsOfTaker(a, step.Ref)
 		w.reflectOn(a, w.vm.Load(a.class.Loader, classfile.Internal(name)), true, step)
 	}
+}
+
+// guardsOfTaker returns what a helper survives in loading the class whose name a string constant hands it.
+func (w *Walk) guardsOfTaker(a *activation, name classfile.Ref) classfile.Catch {
+	for _, ref := range a.body {
+		if ref.Op.Invokes() && a.source(ref) == name {
+			if r := w.vm.resolve(a.class, ref); r.owner != nil {
+				lookUp, _ := w.parameterLookUp(Method{r.owner, r.index})
+				return lookUp.Catches & inherited
+			}
+		}
+	}
+	return 0
 }
 
 // followReflection handles the calls through which a constant leads to more code.
@@ -72,15 +86,21 @@ func (w *Walk) followReflection(a *activation, index int, method Method, step St
 
 // looksUpParameter reports whether a method loads a class whose name it is given, and does not survive its absence.
 func (w *Walk) looksUpParameter(method Method) bool {
+	lookUp, ok := w.parameterLookUp(method)
+	return ok && lookUp.Catches == 0
+}
+
+// parameterLookUp returns the call with which a method loads a class whose name is no constant.
+func (w *Walk) parameterLookUp(method Method) (classfile.Ref, bool) {
 	if w.outside(method.Class) {
-		return false
+		return classfile.Ref{}, false
 	}
 	for ref, symbol := range w.vm.Refs(method) {
 		if ref.Op.Invokes() && ref.Arg == 0 && isClassLookUp(symbol) {
-			return ref.Catches == 0
+			return ref, true
 		}
 	}
-	return false
+	return classfile.Ref{}, false
 }
 
 // keepsName reports whether the reference after a getName stores the name, rather than printing or comparing it.
