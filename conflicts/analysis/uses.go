@@ -154,7 +154,7 @@ func (c *collector) readOwnCode() {
 
 func (c *collector) readMethod(step *link.Step) {
 	first, lastPath := len(c.mentions), -1
-	where := classfile.Dotted(step.Method.Class.Name) + "." + step.Method.Member().Name
+	where := classfile.Dotted(step.Method.Class.Name) + "." + sourceName(step.Method.Member().Name)
 	for ref, symbol := range c.Main.VM.Refs(step.Method) {
 		if ref.Op == classfile.String {
 			c.mentions = append(c.mentions, mention{
@@ -190,6 +190,14 @@ func (c *collector) readMethod(step *link.Step) {
 			c.connections = true
 		}
 	}
+}
+
+// sourceName returns, for a lambda's body, the method in which it was written.
+func sourceName(method string) string {
+	if rest, ok := strings.CutPrefix(method, "lambda$"); ok {
+		method, _, _ = strings.Cut(rest, "$")
+	}
+	return method
 }
 
 // buildsQuery reports whether a piece of a query, rather than of a declaration, is among the strings from first on.
