@@ -162,6 +162,10 @@ func (r *Run) lookUp(proof *Proof) *link.Fault {
 		if fault.From == nil {
 			fault.From = r.asker(proof)
 		}
+		// Only a class that has the name in its members' types makes reflection throw this error rather than an exception.
+		if fault.Kind == link.MissingClass && proof.Throws == link.NoClassDefFoundError && (fault.From == nil || !HasMemberOfType(fault.From.Class, proof.Class)) {
+			return nil
+		}
 		return &fault
 	}
 	if !slices.Contains(proof.Kinds, link.TwoLoaders) {
@@ -180,10 +184,17 @@ func (r *Run) lookUp(proof *Proof) *link.Fault {
 	return &link.Fault{Kind: link.TwoLoaders, Throws: proof.Throws, Symbol: classfile.Symbol{Class: twice}, From: own, Target: own, Other: other}
 }
 
+// HasMemberOfType reports whether a field or method that a class declares has the named class in its descriptor.
+func HasMemberOfType(class *classfile.Class, name string) bool {
+	names := func(member classfile.Member) bool { return strings.Contains(member.Desc, "L"+name+";") }
+	return slices.ContainsFunc(class.Fields, names) || slices.ContainsFunc(class.Methods, names)
+}
+
 // asker returns the class on whose behalf a name was looked up. Flink only passes on names that the job gave it.
 func (r *Run) asker(proof *Proof) *link.Class {
 	for _, caller := range proof.Callers {
-		if class := r.VM.Load(r.Context, caller.Class); class.Usable() && !class.Trusted && !strings.HasPrefix(class.Name, stock.Package) {
+		if class := r.VM.Load(r.Context, caller.Class); class.Usable() && !class.Trusted &&
+			(!strings.HasPrefix(class.Name, stock.Package) || HasMemberOfType(class.Class, proof.Class)) {
 			return class
 		}
 	}

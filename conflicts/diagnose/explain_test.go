@@ -110,10 +110,20 @@ func TestAClassThatIsOnlyLookedUpByName(t *testing.T) {
 	lead(t, stage.Setup{Job: idleJob(t), Home: jars{"lib/mask.jar": mask}}, log, "unexplained-log")
 }
 
+func TestAClassThatNothingNamesIsNoCauseOfALinkageError(t *testing.T) {
+	const log = "java.lang.NoClassDefFoundError: net/gone/Tool\n\tat java.lang.Class.getDeclaredFields0(Native Method)\n"
+	gone := stage.Compile(t, `package net.gone; public class Tool {}`)
+	bean := stage.Compile(t, `package io.beans; public class Bean { net.gone.Tool tool; }`, gone)
+	says(t, raised(t, stage.Setup{Job: idleJob(t, bean)}, log, "missing-class"), "io.beans")
+	lead(t, stage.Setup{Job: idleJob(t)}, log, "unexplained-log")
+}
+
 func TestACastIsAConflictOnlyIfTwoLoadersHaveTheType(t *testing.T) {
 	const log = "java.lang.ClassCastException: org.acme.Impl cannot be cast to org.acme.Api\n"
 	library := stage.Compile(t, `package org.acme; public interface Api {} public class Impl implements Api {}`)
 	says(t, raised(t, stage.Setup{Job: idleJob(t, library), Home: jars{"lib/acme.jar": library}}, log, "loader-conflict"), "lib/acme.jar", `"verified":true`)
+
+	lead(t, stage.Setup{Job: idleJob(t, library)}, log, "unexplained-log")
 
 	unrelated := stage.Compile(t, `package org.acme; public interface Api {} public class Impl {}`)
 	lead(t, stage.Setup{Job: idleJob(t, unrelated), Home: jars{"lib/acme.jar": unrelated}}, log, "not-classpath")

@@ -73,8 +73,17 @@ func (t trial) widen(failure *logs.Failure, proof analysis.Proof) iter.Seq[analy
 			from(analysis.InCallers, proof.Callers)
 		case len(proof.Kinds) > 0:
 			// Frames do not show the class that was being loaded, verified or reflected on, and a pasted line has none.
-			_ = from(analysis.InCallers, proof.Callers) && from(analysis.OnKnownPaths, t.knownPlace(proof)) &&
-				from(analysis.InCallers, t.referrers(failure, proof)) && (t.Installation().Assumed || from(analysis.ByName, proof.Callers))
+			if !from(analysis.InCallers, proof.Callers) || !from(analysis.OnKnownPaths, t.knownPlace(proof)) {
+				return
+			}
+			askers := proof.Callers
+			users, declarers := t.referrers(failure, proof)
+			if len(declarers) > 0 {
+				askers = declarers
+			}
+			if from(analysis.InCallers, users) && !t.Installation().Assumed {
+				from(analysis.ByName, askers)
+			}
 		}
 	}
 }
@@ -100,38 +109,48 @@ func breaksOf(cause *analysis.Cause) []analysis.Break {
 	return append([]analysis.Break{cause.Break}, cause.Others...)
 }
 
-// referrers returns the methods outside the distribution that use what is missing, in the first library that has any.
-func (t trial) referrers(failure *logs.Failure, proof analysis.Proof) []classfile.Symbol {
+// referrers returns, from outside the distribution, the methods of one library that use what is missing, and the
+// classes whose members have a missing type.
+func (t trial) referrers(failure *logs.Failure, proof analysis.Proof) (users, declarers []classfile.Symbol) {
 	isClass := failure.Kind == logs.MissingClass && failure.Exception == link.NoClassDefFoundError
 	if !isClass && failure.Kind != logs.MissingMethod && failure.Kind != logs.MissingField {
-		return nil
+		return nil, nil
 	}
 	wanted := func(s classfile.Symbol) bool {
 		return (proof.Class == "" || s.Class == proof.Class) && (isClass || s.Name == proof.Member && s.Class != "" && (proof.Descriptor == "" || s.Desc == proof.Descriptor))
 	}
-	var found []classfile.Symbol
+	for class := range t.foreignClasses {
+		if isClass && len(declarers) < mostReferrers && analysis.HasMemberOfType(class, proof.Class) {
+			declarers = append(declarers, classfile.Symbol{Class: class.Name})
+		}
+		if len(users) == 0 || analysis.LibraryPackage(class.Name) == analysis.LibraryPackage(users[0].Class) {
+			users = append(users, methodsUsing(class, wanted)...)
+		}
+		if len(users) >= mostReferrers {
+			break
+		}
+	}
+	return users, declarers
+}
+
+// foreignClasses yields the classes that the job sees and the distribution did not ship. It passes over any that
+// cannot be read: the analysis reports those that matter.
+func (t trial) foreignClasses(yield func(*classfile.Class) bool) {
 	for loader := t.Main.Context; loader != nil; loader = loader.Parent {
-		for _, jar := range loader.Path {
+		for _, jar := range slices.DeleteFunc(slices.Clone(loader.Path), func(jar *link.Archive) bool { return jar.Trusted }) {
 			for _, entry := range jar.Source.Entries() {
-				name, ok := entry.ClassName()
-				if jar.Trusted || len(found) >= mostReferrers {
-					break
+				if _, ok := entry.ClassName(); !ok {
+					continue
 				}
-				if ok && (len(found) == 0 || analysis.LibraryPackage(name) == analysis.LibraryPackage(found[0].Class)) {
-					found = append(found, methodsUsing(jar.Source, entry, wanted)...)
+				if class, err := jarscan.ParseClass(jar.Source, entry); err == nil && !yield(class) {
+					return
 				}
 			}
 		}
 	}
-	return found
 }
 
-// methodsUsing passes over a class that cannot be read: the analysis reports those that matter.
-func methodsUsing(source jarscan.Source, entry jarscan.Entry, wanted func(classfile.Symbol) bool) []classfile.Symbol {
-	class, err := jarscan.ParseClass(source, entry)
-	if err != nil {
-		return nil
-	}
+func methodsUsing(class *classfile.Class, wanted func(classfile.Symbol) bool) []classfile.Symbol {
 	if slices.ContainsFunc(append([]string{class.Super}, class.Interfaces...), func(super string) bool { return wanted(classfile.Symbol{Class: super}) }) {
 		return []classfile.Symbol{{Class: class.Name}}
 	}

@@ -33,9 +33,11 @@ var beyondLinking = []logs.Kind{
 
 // unexplained is the finding for a failure that no problem of the files accounts for.
 func (l Log) unexplained(failure *logs.Failure, f *analysis.Facts) conflicts.Finding {
-	if failure.Kind == logs.Cast && f.Job != nil && !f.Installation().Assumed && f.Main.VM.Load(f.Main.Context, classfile.Internal(failure.Other)).Usable() {
+	value := f.Main.VM.Load(f.Main.Context, classfile.Internal(failure.Class))
+	isCast := failure.Kind == logs.Cast && failure.Other != "" && value.Usable() && !value.Partial
+	if isCast && value.Supertype(classfile.Internal(failure.Other)) == nil {
 		finding := l.sighting(failure)
-		unrelated(&finding, "a cast between two types, each of which is loaded once", "correct the cast, or use the version of the library whose types the code expects")
+		unrelated(&finding, failure.Class+" is no subtype of "+failure.Other+", whichever loader defines it", "correct the cast, or use the version of the library whose types the code expects")
 		return finding
 	}
 	finding := l.guess(failure)
@@ -45,7 +47,7 @@ func (l Log) unexplained(failure *logs.Failure, f *analysis.Facts) conflicts.Fin
 	differences := l.differences(f)
 	finding.Notes = append(finding.Notes, differences...)
 	showCopies(&finding, failure, f)
-	judged := failure.Kind.ClassPath() && !slices.Contains(beyondLinking, failure.Kind) && !isRelocationCast(failure) &&
+	judged := (isCast || failure.Kind.ClassPath()) && !slices.Contains(beyondLinking, failure.Kind) && !isRelocationCast(failure) &&
 		(failure.Kind != logs.MissingFactory || failure.Identifier != "") && (failure.Kind != logs.Signature || failure.Class+failure.Package == "")
 	if !judged || f.Job == nil || f.Installation().Assumed {
 		return finding

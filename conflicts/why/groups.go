@@ -149,7 +149,15 @@ func (a *Asker) group(kind Kind, name string, classes classSet, holds func(*flin
 	m := Match{Kind: kind, Name: name}
 	sorted := slices.Sorted(maps.Keys(classes))
 	m.Lookups = a.lookUps(func(jar *flink.Jar) bool { return len(sorted) > 0 && holds(jar) }, func(r *analysis.Run, loader *link.Loader) []Copy {
-		return a.tally(r, loader, sorted)
+		if loader.Order != link.Isolated {
+			return a.tally(r, loader, sorted)
+		}
+		// What a plugin merely borrows from the class path is no news.
+		own := classSet{}
+		for _, jar := range loader.Path {
+			own.add(jar.Source, func(entry jarscan.Entry) bool { return classes[strings.TrimSuffix(entry.Name, ".class")] })
+		}
+		return a.tally(r, loader, slices.Sorted(maps.Keys(own)))
 	})
 	var uses []use
 	for _, class := range sorted {

@@ -70,7 +70,10 @@ func (a *Asker) openRPC(r *analysis.Run, nested link.Copy) (*link.Loader, error)
 
 // openHidden opens the hidden JARs that are known to hold a class or package.
 func (a *Asker) openHidden(name string) {
-	a.openWhere(func(h *hiddenLoader) bool { return link.HasPrefix(name, h.packages) })
+	above := strings.TrimRight(name, "/*") + "/"
+	a.openWhere(func(h *hiddenLoader) bool {
+		return slices.ContainsFunc(h.packages, func(pkg string) bool { return strings.HasPrefix(above, pkg+"/") || strings.HasPrefix(pkg, above) })
+	})
 }
 
 // openAllHidden reports whether there was any left to open.
