@@ -103,6 +103,14 @@ func (f *Facts) PartOf(archive *flink.Jar, name string) Part {
 	default:
 		part.Coordinates, part.Node = f.guessArtifact(archive, class)
 	}
+	if f.Stale {
+		// The POM may have moved on to another version than the JAR holds.
+		for _, e := range f.embeddedIn(archive) {
+			if e.Group == part.Group && e.Artifact == part.Artifact {
+				part.Version = e.Version
+			}
+		}
+	}
 	return part
 }
 
@@ -115,6 +123,10 @@ func LibraryPackage(name string) string {
 		keep = 5
 	case strings.HasPrefix(name, "org/apache/commons/"), strings.HasPrefix(name, "com/fasterxml/jackson/"), strings.HasPrefix(name, "com/github/"):
 		keep = 4
+	case strings.HasPrefix(name, "io/github/"):
+		keep = 3
+	case segments[0] == "javax", segments[0] == "jakarta":
+		keep = 2
 	case !slices.Contains([]string{"com", "org", "net", "io", "software", "cn"}, segments[0]):
 		keep = 1
 	case segments[0] == "io" || len(segments) > 1 && segments[0] == "org" && !slices.Contains([]string{"apache", "eclipse", "codehaus", "springframework"}, segments[1]):
@@ -125,11 +137,6 @@ func LibraryPackage(name string) string {
 
 // guessArtifact picks, among the artifacts that the tree or the JAR's pom.properties name, the one whose name is most like a class's package.
 func (f *Facts) guessArtifact(archive *flink.Jar, class string) (pom.Coordinates, *tree.Node) {
-	embedded, known := f.embedded[archive]
-	if !known {
-		embedded, _ = jarscan.ReadEmbedded(archive.Source)
-		f.embedded[archive] = embedded
-	}
 	var best pom.Coordinates
 	var bestNode *tree.Node
 	bestScore, segments := 0, strings.Split(strings.ToLower(classfile.Package(class)), "/")
@@ -143,10 +150,20 @@ func (f *Facts) guessArtifact(archive *flink.Jar, class string) (pom.Coordinates
 			consider(node.Coordinates, node)
 		}
 	}
-	for _, e := range embedded {
+	for _, e := range f.embeddedIn(archive) {
 		consider(pom.Coordinates{Group: e.Group, Artifact: e.Artifact, Version: e.Version}, nil)
 	}
 	return best, bestNode
+}
+
+// embeddedIn returns the artifacts that left their pom.properties in an archive.
+func (f *Facts) embeddedIn(archive *flink.Jar) []jarscan.Embedded {
+	embedded, known := f.embedded[archive]
+	if !known {
+		embedded, _ = jarscan.ReadEmbedded(archive.Source)
+		f.embedded[archive] = embedded
+	}
+	return embedded
 }
 
 // Resembles reports whether a class's package suggests that it comes from an artifact.

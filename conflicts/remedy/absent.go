@@ -35,7 +35,7 @@ func (p Proposer) forAbsent(c *analysis.Cause) []Remedy {
 	remedies = append(remedies, p.followRelocation(c)...)
 	remedies = append(remedies, p.supplySpare(name)...)
 	if Installed(c.User.Archive) {
-		return slices.Concat(remedies, p.installBundled(name), p.completeThinJar(c), p.supplyFromBuild(name))
+		return slices.Concat(remedies, p.joinUser(c), p.completeThinJar(c), p.supplyFromBuild(name))
 	}
 	remedies = slices.Concat(remedies, p.supplyFromBuild(name), p.addFromUsersPOM(c))
 	return append(remedies, Say(conflicts.AddDependency, "add the library that holds "+classfile.Dotted(name)+" to the job, with compile scope"))
@@ -64,15 +64,6 @@ func (p Proposer) supplyFromBuild(name string) []Remedy {
 		return nil
 	}
 	return append(p.Bundle(holders[at].Node), p.Install(holders[at].Node.Coordinates, "lib"))
-}
-
-// installBundled puts a library of the job's into lib/ as well, where the installation's JARs can see it.
-func (p Proposer) installBundled(name string) []Remedy {
-	holders := p.Build.Holders(name + ".class")
-	if len(holders) == 0 || !holders[0].Packed {
-		return nil
-	}
-	return guesses([]Remedy{p.Install(holders[0].Node.Coordinates, "lib")})
 }
 
 // addFromUsersPOM looks for a missing class among the dependencies that its user declares and the job does not get.
@@ -108,11 +99,11 @@ func (p Proposer) joinUser(c *analysis.Cause) []Remedy {
 	if !ok {
 		return nil
 	}
-	remedies := guesses([]Remedy{p.RemoveJar(c.User.Archive)})
+	var remedies []Remedy
 	if library := p.PartOf(found.Archive, found.Entry.Name); library.Node != nil {
 		remedies = append(remedies, p.Install(library.Coordinates, "lib"))
 	}
-	return remedies
+	return append(remedies, guesses([]Remedy{p.RemoveJar(c.User.Archive)})...)
 }
 
 // completeThinJar is for a JAR in the installation that lacks its own dependencies.
@@ -123,7 +114,7 @@ func (p Proposer) completeThinJar(c *analysis.Cause) []Remedy {
 		remedies = append(remedies, p.OnCluster(conflicts.ClusterReplace,
 			fmt.Sprintf("replace %s with the connector's flink-sql-connector JAR, which carries its libraries", jar.Name), nil))
 	}
-	return append(remedies, p.OnCluster(conflicts.ClusterAdd, fmt.Sprintf("add the library that holds %s to lib/, beside %s", classfile.Dotted(c.Target.Name), path.Base(jar.Name)), nil))
+	return append(remedies, p.OnCluster(conflicts.ClusterAdd, fmt.Sprintf("add the library that holds %s to %s/, beside %s", classfile.Dotted(c.Target.Name), path.Dir(jar.Name), path.Base(jar.Name)), nil))
 }
 
 // UnhidePlanner swaps the planner loader for the planner whose classes jobs can see.

@@ -63,8 +63,9 @@ func (p Proposer) extent(jar *flink.Jar) string {
 // PluginFolder returns a folder of its own for a plugin's JAR.
 func PluginFolder(jar *flink.Jar) string {
 	name := strings.TrimPrefix(strings.TrimSuffix(path.Base(jar.Name), ".jar"), "flink-")
-	if at := strings.IndexFunc(name, func(r rune) bool { return r == '.' }); at > 0 {
-		name = name[:max(strings.LastIndexByte(name[:at], '-'), 1)]
+	// The version starts after the last dash before the first dot.
+	if beforeDot, _, dotted := strings.Cut(name, "."); dotted && strings.LastIndexByte(beforeDot, '-') > 0 {
+		name = name[:strings.LastIndexByte(beforeDot, '-')]
 	}
 	return "plugins/" + name
 }

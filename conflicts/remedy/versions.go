@@ -9,6 +9,7 @@ import (
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
+	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/pom"
 	"flinkvet/pom/edit"
@@ -163,7 +164,10 @@ func BuiltFor(c pom.Coordinates) string {
 			return match[2]
 		}
 	}
-	if match := flinkLine().FindStringSubmatch("-" + c.Version[:max(strings.LastIndexByte(c.Version, '.'), 0)]); match != nil && c.Group == stock.Group && !strings.Contains(c.Artifact, "cdc") {
+	version, _ := flink.ParseVersion(c.Version)
+	// Flink's subprojects share its group, but number their releases themselves.
+	subproject := slices.ContainsFunc([]string{"cdc", "flink-ml-", "statefun", "operator", "autoscaler"}, func(word string) bool { return strings.Contains(c.Artifact, word) })
+	if match := flinkLine().FindStringSubmatch("-" + version.Line()); match != nil && c.Group == stock.Group && !subproject {
 		return match[2]
 	}
 	return ""

@@ -137,7 +137,11 @@ func lostScheme(f *analysis.Facts, r *analysis.Run, path analysis.Location) Prob
 	provider := r.FileSystems().Lost[path.Scheme][0]
 	cause := providerCause(f, r, provider)
 	p := schemeProblem(f, r, path)
-	p.Message = fmt.Sprintf("the %s:// file system of %s fails to register, because of %s", path.Scheme, provider.Listed[0].Name, cause.Culprit)
+	why := "because of " + cause.Culprit.String()
+	if cause.Culprit.Archive == provider.Listed[0] {
+		why = "for want of " + short(cause.Symbol)
+	}
+	p.Message = fmt.Sprintf("the %s:// file system of %s fails to register, %s", path.Scheme, provider.Listed[0].Name, why)
 	p.Notes = []string{"Flink only logs the cause, " + cause.Throws + ": " + cause.Detail}
 	p.Key, p.Remedies = cause.Key(), func(p remedy.Proposer) []remedy.Remedy { return p.For(cause) }
 	p.Loaded, p.Hidden = copies(f, cause)
