@@ -1,7 +1,5 @@
 VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 FUZZTIME ?= 30s
-# The packages whose TestDocs rewrites generated pages when given -update.
-DOCS     ?= ./internal/scenarios
 
 release := -trimpath -ldflags '-s -w -X flinkvet/internal/cli.version=$(VERSION)'
 
@@ -40,8 +38,10 @@ e2e-clusters:
 fuzz:
 	scripts/fuzz $(FUZZTIME)
 
+# The scenarios' output gives the rules' examples, and the next build embeds those to write docs/rules.md.
 docs:
-	go test $(DOCS) -run TestDocs -update
+	go test ./internal/scenarios -update
+	go test ./conflicts/manual -run TestDocs -update
 
 demo: build
 	examples/demo

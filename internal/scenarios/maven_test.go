@@ -1,0 +1,180 @@
+package scenarios
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"flinkvet/internal/javatest"
+	"flinkvet/jarscan"
+	"flinkvet/pom"
+	"flinkvet/pom/resolve"
+)
+
+const (
+	repository = ".m2/repository"
+	jobJar     = "target/job.jar"
+)
+
+// dependency is written "artifact[:version][@scope][!excluded]". The scope may also be "optional".
+type dependency struct{ name, scope, excluded string }
+
+func parseDependency(spec string) (d dependency) {
+	spec, d.excluded, _ = strings.Cut(spec, "!")
+	d.name, d.scope, _ = strings.Cut(spec, "@")
+	return d
+}
+
+// project returns the lines of an artifact's POM, with more of them before its end.
+func (w *world) project(a *artifact, dependencies []string, more ...string) string {
+	lines := slices.Concat([]string{"<modelVersion>4.0.0</modelVersion>"}, coordinates(a))
+	var declared []string
+	for _, spec := range dependencies {
+		d := parseDependency(spec)
+		inside := coordinates(w.find(w.t, d.name))
+		if d.scope == "optional" {
+			inside = append(inside, "<optional>true</optional>")
+		} else if d.scope != "" {
+			inside = append(inside, "<scope>"+d.scope+"</scope>")
+		}
+		if d.excluded != "" {
+			inside = append(inside, element("exclusions/exclusion", coordinates(w.find(w.t, d.excluded))[:2]...)...)
+		}
+		declared = append(declared, element("dependency", inside...)...)
+	}
+	return strings.Join(element("project", slices.Concat(lines, element("dependencies", declared...), more)...), "\n") + "\n"
+}
+
+func coordinates(a *artifact) []string {
+	return []string{"<groupId>" + a.Group + "</groupId>", "<artifactId>" + a.Artifact + "</artifactId>", "<version>" + a.Version + "</version>"}
+}
+
+// element wraps lines in the elements of a path.
+func element(path string, lines ...string) []string {
+	name, rest, nested := strings.Cut(path, "/")
+	if nested {
+		lines = element(rest, lines...)
+	}
+	wrapped := []string{"<" + name + ">"}
+	for _, line := range lines {
+		wrapped = append(wrapped, "  "+line)
+	}
+	return append(wrapped, "</"+name+">")
+}
+
+// writeProject writes the POM of the first artifact with the others as its dependencies, and a repository with all the rest.
+func (w *world) writeProject(names []string, o options) {
+	w.job = w.find(w.t, names[0])
+	for _, a := range w.artifacts {
+		if a.Group != w.job.Group {
+			jar := pom.Repository(repository).Path(a.Coordinates)
+			w.content(w.t, a).WriteJar(w.t, jar)
+			w.write(strings.TrimSuffix(jar, ".jar")+".pom", w.project(a, a.options["needs"]))
+		}
+	}
+	has := func(word string) bool { return slices.Contains(o["shade"], word) }
+	var transformers, configuration []string
+	if !has("no-main") {
+		transformers = append(transformers, `<transformer implementation="`+pom.ManifestTransformer+`">`, "  <mainClass>"+jobClass+"</mainClass>", "</transformer>")
+	}
+	if !has("no-services") {
+		transformers = append(transformers, `<transformer implementation="`+pom.ServicesTransformer+`"/>`)
+	}
+	if configuration = element("transformers", transformers...); has("minimize") {
+		configuration = append(configuration, "<minimizeJar>true</minimizeJar>")
+	}
+	if pair := o["relocate"]; pair != nil {
+		configuration = append(configuration, element("relocations/relocation", "<pattern>"+pair[0]+"</pattern>", "<shadedPattern>"+pair[1]+"</shadedPattern>")...)
+	}
+	build := []string{"<finalName>job</finalName>"}
+	if !has("none") {
+		execution := slices.Concat([]string{"<phase>package</phase>"}, element("goals", "<goal>shade</goal>"), element("configuration", configuration...))
+		build = append(build, element("plugins/plugin",
+			slices.Concat([]string{"<artifactId>maven-shade-plugin</artifactId>", "<version>3.6.0</version>"}, element("executions/execution", execution...))...)...)
+	}
+	release := element("properties", "<maven.compiler.release>"+cmp.Or(o.one("java"), "8")+"</maven.compiler.release>")
+	w.write("pom.xml", w.project(w.job, names[1:], slices.Concat(release, element("build", build...))...))
+}
+
+// mavenPackage stands in for `mvn package`. It shares the reading of POMs with flinkvet, but compiles and packs by
+// itself, so that a cure which was only predicted has to hold for real class files.
+func (w *world) mavenPackage(o options) {
+	resolver, err := resolve.Open(w.dir, pom.Options{})
+	must(w.t, err)
+	resolved, err := resolver.Resolve("pom.xml")
+	must(w.t, err)
+	packaging := resolved.Model.Packaging()
+	shade := packaging.ShadeFor(packaging.Jars[0])
+	var classPath, bundled []javatest.Files
+	for _, node := range resolved.Graph.Artifacts() {
+		files := w.content(w.t, w.find(w.t, node.Artifact+":"+node.Version))
+		classPath = append(classPath, maps.Clone(files))
+		if shade != nil && node.Packaged() && shade.Bundles(node.Coordinates) {
+			maps.DeleteFunc(files, func(name string, _ []byte) bool { return !shade.Keeps(node.Coordinates, name) })
+			bundled = append(bundled, files)
+		}
+	}
+	release, _ := resolved.Model.CompilerRelease()
+	own := w.compile(w.t, w.job, release, classPath)
+	own.WriteFolder(w.t, "target/classes")
+	merges := shade != nil && shade.MergesServices()
+	jar := pack(append([]javatest.Files{own}, bundled...), merges)
+	if shade != nil {
+		for _, r := range shade.Relocations {
+			jar = relocate(jar, r.Pattern, r.ShadedPattern, merges)
+		}
+	}
+	for _, class := range o["drop"] {
+		delete(jar, classEntry(class))
+	}
+	withManifest(jar, packaging.MainClass).WriteJar(w.t, jobJar)
+	// The next edit has to be later than the JAR, however coarse the file system's clock.
+	for _, file := range []string{"pom.xml", jobJar} {
+		must(w.t, os.Chtimes(file, time.Time{}, time.Unix(1e9, 0)))
+	}
+}
+
+// relocate renames a package in a JAR's classes and, if told to, in its service files.
+func relocate(files javatest.Files, from, to string, services bool) javatest.Files {
+	slashed := func(pkg string) string { return strings.ReplaceAll(pkg, ".", "/") }
+	rename := strings.NewReplacer(from+".", to+".", slashed(from+"."), slashed(to+".")).Replace
+	moved := javatest.Files{}
+	for name, data := range files {
+		switch {
+		case strings.HasSuffix(name, ".class"):
+			name, data = rename(name), renameConstants(data, rename)
+		case services && strings.HasPrefix(name, jarscan.ServicesFolder):
+			name, data = rename(name), []byte(rename(string(data)))
+		}
+		moved[name] = data
+	}
+	return moved
+}
+
+// renameConstants rewrites the texts in a class file's constant pool (JVMS 4.4).
+func renameConstants(class []byte, rename func(string) string) []byte {
+	const poolStart, text = 10, 1
+	sizes := map[byte]int{3: 5, 4: 5, 7: 3, 8: 3, 9: 5, 10: 5, 11: 5, 12: 5, 15: 4, 16: 3, 18: 5}
+	renamed, rest := bytes.Clone(class[:poolStart]), class[poolStart:]
+	for range binary.BigEndian.Uint16(class[poolStart-2:]) - 1 {
+		size, fixed := sizes[rest[0]]
+		switch {
+		case fixed:
+			renamed = append(renamed, rest[:size]...)
+		case rest[0] == text:
+			size = 3 + int(binary.BigEndian.Uint16(rest[1:]))
+			value := rename(string(rest[3:size]))
+			renamed = append(binary.BigEndian.AppendUint16(append(renamed, text), uint16(len(value))), value...)
+		default:
+			panic(fmt.Sprint("no scenario was expected to relocate a constant of kind ", rest[0]))
+		}
+		rest = rest[size:]
+	}
+	return append(renamed, rest...)
+}
