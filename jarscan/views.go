@@ -61,14 +61,24 @@ func (v *view) Nested(entry Entry) (Source, error) {
 
 // Filter returns a view of the entries that keep accepts.
 func Filter(source Source, keep func(Entry) bool) Source {
-	var picks []Pick
+	entries := make([]Entry, 0, len(source.Entries()))
 	for _, entry := range source.Entries() {
 		if keep(entry) {
-			picks = append(picks, Pick{entry.Name, source, entry})
+			entries = append(entries, entry)
 		}
 	}
-	return Assemble(picks)
+	return &filtered{Index: NewIndex(entries), source: source}
 }
+
+// filtered lists some of a source's entries, which keep their slots.
+type filtered struct {
+	Index
+	source Source
+}
+
+func (f *filtered) Read(entry Entry) ([]byte, error)            { return f.source.Read(entry) }
+func (f *filtered) Class(entry Entry) (*classfile.Class, error) { return f.source.Class(entry) }
+func (f *filtered) Nested(entry Entry) (Source, error)          { return OpenNested(f.source, entry) }
 
 // memory is a source whose files are held whole.
 type memory struct {
@@ -136,7 +146,7 @@ func (v *versioned) Nested(entry Entry) (Source, error) { return OpenNested(v.So
 
 // Overlay returns a source with the given files added, in place of any of the same names.
 func Overlay(source Source, files map[string][]byte) Source {
-	return Assemble(AppendAll(AppendAll(nil, source), FromFiles(files)))
+	return Assemble(AppendAll(AppendAll(make([]Pick, 0, len(source.Entries())+len(files)), source), FromFiles(files)))
 }
 
 func (v *versioned) Unwrap() Source { return v.Source }

@@ -30,6 +30,13 @@ func (a *adviser) try(r remedy.Remedy) trial {
 		if changed != nil && !r.Blind {
 			t.analysed, t.problems = true, rules.Run(analysis.Analyse(*changed))
 		}
+		// A trial is kept, so it must not hold on to its whole analysis and JAR.
+		for i := range t.problems {
+			t.problems[i].Remedies = nil
+		}
+		if t.rebuilt != nil {
+			t.rebuilt = &build.Rebuilt{Change: t.rebuilt.Change, Absent: t.rebuilt.Absent}
+		}
 		return t
 	}))
 	result, _ := once.(func() trial)
@@ -40,6 +47,7 @@ func (a *adviser) try(r remedy.Remedy) trial {
 func apply(s analysis.Scenario, r remedy.Remedy) (*analysis.Scenario, trial) {
 	var t trial
 	var jar jarscan.Source
+	s.Brief = true
 	if s.JobJar() != nil && !r.Blind {
 		jar = s.JobJar().Source
 	}

@@ -3,6 +3,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 
 	"flinkvet/conflicts/build"
@@ -24,6 +25,8 @@ type Scenario struct {
 	Stale bool
 	// Proofs are failures that a log shows to have happened.
 	Proofs []Proof
+	// Brief says that only errors and warnings are wanted, as in checking a cure.
+	Brief bool
 	// Sound is what earlier analyses of this scenario, or of changed copies, have learned. It may be nil.
 	Sound *Sound
 }
@@ -101,12 +104,16 @@ func Link(s Scenario) *Facts {
 		f.Sound = &Sound{}
 	}
 	for _, process := range s.Deployment.Processes(s.Job) {
+		if s.Installation().Assumed {
+			// A build's provided dependencies are only a part of Flink.
+			process.System.Unseen = append(slices.Clone(process.System.Unseen), stock.Package)
+		}
 		r := &Run{Process: process, facts: f, Context: process.User, providers: map[discovery][]*Provider{}}
 		r.VM = link.NewVM(s.Installation().JDK, openedPackages(process.Config))
 		if r.Context == nil {
 			r.Context = process.System
 		}
-		r.Overlaps = findOverlaps(process)
+		r.Overlaps = f.overlapsIn(process)
 		if f.Runs = append(f.Runs, r); process.Main {
 			f.Main = r
 		}

@@ -124,7 +124,12 @@ func (r *Run) allowance(b Break) (link.Doubt, bool) {
 // ThroughCluster reports whether the path to a break leads through trusted code.
 func (b Break) ThroughCluster() bool {
 	for step := b.At; step != nil; step = step.Caller {
-		if class := step.Method.Class; class != nil && (class.Trusted || class.Displaces != nil && strings.HasPrefix(class.Name, stock.Package)) {
+		class := step.Method.Class
+		if class == nil {
+			continue
+		}
+		// A library's abstract class only passes the job's call back to the job's subclass.
+		if isFlink := strings.HasPrefix(class.Name, stock.Package); class.Trusted && (isFlink || !class.Access.Has(classfile.Abstract)) || class.Displaces != nil && isFlink {
 			return true
 		}
 	}

@@ -48,6 +48,14 @@ func (o Overlap) Displaces() bool {
 	return !o.Winner.Trusted && o.Loser.Trusted && !o.Split && len(o.Different) > 0
 }
 
+// overlapsIn finds a process's overlaps. Only those on the system class path bear on an error or a warning.
+func (f *Facts) overlapsIn(p *flink.Process) []Overlap {
+	if !f.Brief {
+		return findOverlaps(p)
+	}
+	return f.Sound.overlaps(p.System.Path, func() []Overlap { return findOverlaps(&flink.Process{System: p.System}) })
+}
+
 // findOverlaps leaves out those between trusted archives, which are as shipped.
 func findOverlaps(p *flink.Process) []Overlap {
 	path := slices.Clone(p.System.Path)
@@ -83,15 +91,16 @@ func findOverlaps(p *flink.Process) []Overlap {
 	return slices.DeleteFunc(overlaps, func(o Overlap) bool { return o.Classes() == 0 })
 }
 
+// partition reorders classes in place.
 func partition(classes, prefixes []string) (matching, rest []string) {
-	for _, class := range classes {
+	count := 0
+	for i, class := range classes {
 		if link.HasPrefix(class, prefixes) {
-			matching = append(matching, class)
-		} else {
-			rest = append(rest, class)
+			classes[count], classes[i] = class, classes[count]
+			count++
 		}
 	}
-	return matching, rest
+	return classes[:count:count], classes[count:]
 }
 
 // pluginOverlaps finds the classes that a plugin takes from a foreign JAR on the class path instead of its own.

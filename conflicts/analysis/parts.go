@@ -23,7 +23,9 @@ type Part struct {
 	pom.Coordinates
 	// Package is the library's leading packages, where only they tell it apart.
 	Package string
-	Own     bool
+	// Original is that package before shade relocated it.
+	Original string
+	Own      bool
 }
 
 // InJob reports whether the part is in the job's JAR.
@@ -94,7 +96,7 @@ func (f *Facts) PartOf(archive *flink.Jar, name string) Part {
 	if entry, ok := archive.Source.Find(jarscan.KeyOf(name)); ok {
 		part.Node = f.Build.Origin(entry)
 	}
-	part.Package = LibraryPackage(name)
+	part.Package, part.Original = LibraryPackage(name), LibraryPackage(f.Build.Unrelocated(name))
 	switch class := strings.TrimSuffix(name, ".class"); {
 	case part.Node != nil:
 		part.Coordinates = part.Node.Coordinates

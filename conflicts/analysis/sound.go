@@ -12,8 +12,14 @@ import (
 // Sound remembers the class paths on which the cluster's own code was found to link, so that checking a cure that
 // leaves them alone need not walk that code again. It changes no error or warning, but notes may be left out.
 type Sound struct {
-	mutex sync.Mutex
-	paths []*soundPath
+	mutex    sync.Mutex
+	paths    []*soundPath
+	compared []comparedPath
+}
+
+type comparedPath struct {
+	path     []*flink.Jar
+	overlaps func() []Overlap
 }
 
 type soundPath struct {
@@ -38,4 +44,16 @@ func (s *Sound) add(path *soundPath) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.paths = append(s.paths, path)
+}
+
+// overlaps calls find once for each class path.
+func (s *Sound) overlaps(path []*flink.Jar, find func() []Overlap) []Overlap {
+	s.mutex.Lock()
+	at := slices.IndexFunc(s.compared, func(known comparedPath) bool { return slices.Equal(known.path, path) })
+	if at < 0 {
+		at, s.compared = len(s.compared), append(s.compared, comparedPath{path, sync.OnceValue(find)})
+	}
+	overlaps := s.compared[at].overlaps
+	s.mutex.Unlock()
+	return overlaps()
 }

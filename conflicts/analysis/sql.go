@@ -48,7 +48,8 @@ func (c *collector) readSQLPieces() {
 	var texts []string
 	for _, m := range c.mentions {
 		if sqltext.LooksLikeSQL(m.text) {
-			c.explained[len(texts)] = m.givenTo.Name == "explainSql" && !m.reused || strings.HasPrefix(strings.ToUpper(m.text), "EXPLAIN")
+			c.explained[len(texts)] = (m.givenTo.Name == "explainSql" || m.givenTo.Name == "addInsertSql" && !c.runsSets) && !m.reused ||
+				strings.HasPrefix(strings.ToUpper(m.text), "EXPLAIN")
 			texts, c.pieces = append(texts, m.text), append(c.pieces, m.Place)
 		} else if name, text := c.resource(m.text); text != "" {
 			texts, c.pieces = append(texts, text), append(c.pieces, Place{Where: name, File: c.JobJar().Name + "!/" + name})

@@ -19,7 +19,7 @@ var umbrellas = []string{
 }
 
 // OwnCode returns the test of whether a class of the job JAR is the job's own, rather than a library's.
-// entry is the entry class's internal name.
+// entry is the entry class's internal name. The test is not safe for concurrent use.
 func (b *Build) OwnCode(entry string) func(class string) bool {
 	root := ""
 	for segment := range strings.SplitSeq(classfile.Package(entry), "/") {
@@ -29,7 +29,11 @@ func (b *Build) OwnCode(entry string) func(class string) bool {
 		root += "/"
 	}
 	root = strings.TrimSuffix(root, "/")
-	compiled := b.ownFolder()
+	compiled, hasPackage := b.ownFolder(), map[string]bool{}
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(compiled, filepath.FromSlash(name)))
+		return err == nil
+	}
 	return func(class string) bool {
 		if b.Unrelocated(class) != class {
 			return false
@@ -43,8 +47,11 @@ func (b *Build) OwnCode(entry string) func(class string) bool {
 		if compiled == "" || !filepath.IsLocal(class) {
 			return false
 		}
-		_, err := os.Stat(filepath.Join(compiled, filepath.FromSlash(class)+".class"))
-		return err == nil
+		pkg := classfile.Package(class)
+		if _, known := hasPackage[pkg]; !known {
+			hasPackage[pkg] = exists(pkg)
+		}
+		return hasPackage[pkg] && exists(class+".class")
 	}
 }
 

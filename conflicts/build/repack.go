@@ -17,6 +17,14 @@ func (b *Build) repack(after *Build, jar jarscan.Source) jarscan.Source {
 	before, own := b.packed(), b.ownSource()
 
 	picks := after.dependencyPicks(b)
+	for i, pick := range picks {
+		// Where the same copy wins as before, the real JAR's is exact, and its classes are parsed already.
+		if was, ok := before.Find(pick.Entry.Key()); ok && was.SameContent(pick.Entry) && after != b {
+			if actual, ok := jar.Find(pick.Entry.Key()); ok && (actual.SameContent(was) || len(b.moves) > 0) {
+				picks[i] = jarscan.Pick{Name: pick.Name, Source: jar, Entry: actual}
+			}
+		}
+	}
 	for _, entry := range jar.Entries() {
 		_, explained := before.Find(entry.Key())
 		if explained && own != nil {

@@ -99,7 +99,7 @@ func (p Proposer) restoreLostCopy(c *analysis.Cause) []Remedy {
 				})
 			}
 			if p.embeds(winner.part) {
-				remedies = slices.Insert(remedies, 0, p.Filter(winner.part, winner.part.Package+"/**")...)
+				remedies = slices.Insert(remedies, 0, p.Filter(winner.part, winner.part.Original+"/**")...)
 			} else {
 				remedies = append(remedies, p.Unbundle(winner.part)[0])
 			}

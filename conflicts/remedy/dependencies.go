@@ -71,7 +71,7 @@ func (p Proposer) Unbundle(part analysis.Part) []Remedy {
 		remedies = append(remedies, p.exclude(part))
 	}
 	if p.embeds(part) {
-		return append(append(p.Filter(part, part.Package+"/**"), remedies...), provided)
+		return append(append(p.Filter(part, part.Original+"/**"), remedies...), provided)
 	}
 	return append(remedies, provided)
 }
@@ -111,11 +111,8 @@ func (p Proposer) clusterHas(node *tree.Node) bool {
 
 // embeds reports whether a part's classes are a minority inside its artifact, as in an uber JAR.
 func (p Proposer) embeds(part analysis.Part) bool {
-	source := p.Build.Source(part.Coordinates)
-	if source == nil || part.Package == "" || strings.HasPrefix(classfile.Dotted(part.Package), part.Group) {
-		return false
-	}
-	return shareOf(source, part.Package) < 0.5
+	source, pkg := p.Build.Source(part.Coordinates), part.Original
+	return source != nil && pkg != "" && !strings.HasPrefix(classfile.Dotted(pkg), part.Group) && shareOf(source, pkg) < 0.5
 }
 
 // shareOf returns the fraction of a JAR's classes that lie in a package.

@@ -31,7 +31,7 @@ func (p Proposer) forHidden(c *analysis.Cause) []Remedy {
 	if p.jobOnSystemPath() {
 		remedies = append(remedies, p.Set(userJarKey, "FIRST"), p.Set(userJarKey, "DISABLED"))
 	}
-	if c.Culprit.Own {
+	if c.Culprit.Own && strings.HasPrefix(c.Target.Name, stock.Package) {
 		return append(guesses(remedies), p.installPackage(c.Culprit, classfile.Package(c.Target.Name)))
 	}
 	if c.From != nil && !c.User.InJob() {
@@ -55,14 +55,21 @@ func (p Proposer) childFirst(c *analysis.Cause) []Remedy {
 	if !ok {
 		return nil
 	}
-	var kept []string
-	for _, prefix := range c.Run.Context.Shared {
-		if prefix != hiding {
-			kept = append(kept, classfile.Dotted(prefix))
+	hiding = classfile.Dotted(hiding)
+	key, prefixes := parentFirstKey, c.Run.Config.List(parentFirstKey)
+	if additional := prefixes; !slices.Contains(additional, hiding) {
+		key, prefixes = defaultPatternsKey, nil
+		for _, prefix := range c.Run.Context.Shared {
+			if !slices.Contains(additional, classfile.Dotted(prefix)) {
+				prefixes = append(prefixes, classfile.Dotted(prefix))
+			}
 		}
 	}
-	r := p.Set(defaultPatternsKey, strings.Join(kept, ";"))
-	r.Caveats = append(r.Caveats, "that is the default list less "+classfile.Dotted(hiding)+"; the job must then hand no object of that library to Flink")
+	r := p.Set(key, strings.Join(slices.DeleteFunc(slices.Clone(prefixes), func(prefix string) bool { return prefix == hiding }), ";"))
+	if key == parentFirstKey {
+		r.Summary = "take " + hiding + " out of " + key
+	}
+	r.Caveats = append(r.Caveats, "the job must then hand no object of "+hiding+"* to the cluster's code")
 	return []Remedy{r}
 }
 

@@ -70,10 +70,10 @@ func (p *Problem) rivals(f *analysis.Facts, providers []*analysis.Provider) {
 			part = jarPart(provider.Listed[0])
 		}
 		parts = append(parts, part)
-		p.Hidden = append(p.Hidden, conflicts.Copy{Name: classfile.Dotted(provider.Class.Name), Archive: part.Archive.Name, Artifact: artifactOf(part), Why: "claims the name"})
+		p.Notes = append(p.Notes, classfile.Dotted(provider.Class.Name)+" from "+part.Archive.Name+" answers to it")
 	}
 	cost := func(part analysis.Part) int {
-		return slices.Index([]bool{part.InJob(), !part.Archive.Trusted, true}, true)
+		return slices.Index([]bool{part.InJob(), !part.Archive.Trusted, !strings.Contains(part.Archive.Name, stock.PlannerLoader), true}, true)
 	}
 	slices.SortStableFunc(parts, func(a, b analysis.Part) int { return cost(a) - cost(b) })
 	p.blame(f, parts[0])
@@ -118,7 +118,7 @@ func checkIdleFactories(f *analysis.Facts) []Problem {
 		for _, found := range rivalsBySide(byIdentifier[identifier], sides) {
 			p := duplicateProblem(f, identifier, found)
 			if !f.Audit() {
-				p.Severity, p.Notes = conflicts.Note, []string{"the job is not seen to ask for it"}
+				p.Severity, p.Notes = conflicts.Note, append(p.Notes, "the job is not seen to ask for it")
 			}
 			problems = append(problems, p)
 		}

@@ -27,6 +27,9 @@ func fromCause(f *analysis.Facts, c *analysis.Cause, message string) Problem {
 	}}
 	p.Throws = stock.AsReported(c.Fault)
 	p.blame(f, c.Culprit)
+	if c.Blame == analysis.Absent {
+		p.Culprit.Package = classfile.Dotted(analysis.LibraryPackage(c.Target.Name))
+	}
 	p.Loaded, p.Hidden = copies(f, c)
 	seen := map[string]bool{p.Symbol: true}
 	for _, other := range c.Others {

@@ -25,6 +25,8 @@ var incompatibleClass = Rule{
 			return fmt.Sprintf("%s in %s is not a valid class file", classfile.Dotted(c.Target.Name), c.Target.Archive.Name)
 		case c.Blame == analysis.Displacing:
 			return displacement(c)
+		case c.Blame == analysis.Hidden && c.Culprit.Key() == c.User.Key():
+			return fmt.Sprintf("%s loses its %s to the copy in %s, which has another shape", c.Culprit, classfile.SimpleName(c.Target.Name), c.Used)
 		case c.Blame == analysis.Hidden:
 			return fmt.Sprintf("%s loses to the copy in %s, whose %s does not fit %s", c.Culprit, c.Used, classfile.SimpleName(c.Target.Name), c.User.Label())
 		}

@@ -39,7 +39,7 @@ func isNestedLibrary(entry string) bool { return strings.HasPrefix(entry, "lib/"
 // NewJob returns the job whose JAR has this name and content.
 func NewJob(name string, source jarscan.Source) (*Job, error) {
 	manifest, err := jarscan.ReadManifest(source)
-	if err != nil {
+	if err := cmp.Or(err, jarscan.CheckNested(source)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	var entries []jarscan.Entry
@@ -71,18 +71,16 @@ type jobView struct {
 	release int
 }
 
-var jobViews memo[jobView, *Jar]
-
 // viewsOf returns the JARs as a Java release sees them. One that is not multi-release stays the same pointer.
-func viewsOf(release int, jars ...*Jar) []*Jar {
+func (j *Job) viewsOf(release int, jars ...*Jar) []*Jar {
 	var views []*Jar
 	for _, jar := range jars {
 		if jar == nil {
 			continue
 		}
-		views = append(views, jobViews.get(jobView{jar, *jar, release}, func() *Jar {
+		views = append(views, j.views.get(jobView{jar, *jar, release}, func() *Jar {
 			view := *jar
-			if view.Source = forJava(jar.Source, release); view.Source == jar.Source {
+			if view.Source = jarscan.ForJava(jar.Source, release); view.Source == jar.Source {
 				return jar
 			}
 			return &view

@@ -114,11 +114,11 @@ func (l layout) planner(owner *link.Loader, holder *Jar, entry jarscan.Entry) (*
 		return nil, fmt.Errorf("%s: %w", holder.Name, hidden.err)
 	}
 	jar := hidden.jar
-	if name := holder.Name + "!/" + plannerEntry; name != jar.Name || holder.Trusted != jar.Trusted {
-		jar = &Jar{Name: name, Role: RolePlanner, Source: jar.Source, Trusted: holder.Trusted}
+	if name, source := holder.Name+"!/"+plannerEntry, forJava(jar.Source, l.inst.JDK.Release); name != jar.Name || holder.Trusted != jar.Trusted || source != jar.Source {
+		jar = &Jar{Name: name, Role: RolePlanner, Source: source, Trusted: holder.Trusted}
 	}
 	return &link.Loader{
-		Name: "planner", Parent: owner, Path: viewsOf(l.inst.JDK.Release, jar), Order: link.Isolated,
+		Name: "planner", Parent: owner, Path: []*Jar{jar}, Order: link.Isolated,
 		Shared: internalPrefixes(namesFor(l.inst.Version, plannerParentFirst)), Fallback: []string{plannerFallback},
 	}, nil
 }

@@ -110,6 +110,8 @@ type Job struct {
 	Beside []*Jar
 	// SQLClient is set when the job is a script, and so runs with the SQL client's class path.
 	SQLClient bool
+
+	views memo[jobView, *Jar]
 }
 
 // Deployment is an installation and a submission, with every file that the submission names opened.

@@ -23,7 +23,7 @@ func (d *Deployment) Processes(job *Job) []*Process {
 	if job != nil {
 		release := l.inst.JDK.Release
 		l.hasJob, l.sql = true, job.SQLClient
-		l.jar, l.nested, l.beside = viewsOf(release, job.Jar), viewsOf(release, job.Nested...), viewsOf(release, job.Beside...)
+		l.jar, l.nested, l.beside = job.viewsOf(release, job.Jar), job.viewsOf(release, job.Nested...), job.viewsOf(release, job.Beside...)
 	}
 	cluster := l.cluster()
 	if d.Submission.NoClient || d.Target == StandaloneApplication {

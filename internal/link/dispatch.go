@@ -137,7 +137,7 @@ func (w *Walk) callBack(class *Class, made *Step) {
 	for _, super := range class.Supertypes() {
 		switch {
 		case super.Unknown:
-			w.callOverridesOfUnknown(class, made)
+			w.callOverridesOfUnknown(class, super, made)
 		case !w.outside(super):
 		case super.InJDK() || !strings.HasPrefix(super.Name, w.Framework):
 			w.callOverrides(class, super, *made, false)
@@ -179,11 +179,34 @@ func (w *Walk) callOverrides(class, super *Class, made Step, framework bool) {
 	}
 }
 
+// followSelfCalls finds the abstract methods that a trusted library's method calls on its own type, since
+// the job's subclass may be the receiver. The framework's types need no such look: it calls everything.
+func (w *Walk) followSelfCalls(at *Step) {
+	class := at.Method.Class
+	if !class.Access.Has(classfile.Abstract) || w.Framework == "" || strings.HasPrefix(class.Name, w.Framework) {
+		return
+	}
+	for ref, symbol := range w.vm.Refs(at.Method) {
+		if ref.Op != classfile.InvokeVirtual && ref.Op != classfile.InvokeInterface || symbol.Class != class.Name {
+			continue
+		}
+		if r := w.vm.resolve(class, ref); r.owner != nil && r.fault == nil && (Method{r.owner, r.index}).isAbstract() {
+			step := from(at).plus(Doubt(ref.Doubt))
+			step.Ref = ref
+			w.addSite(class, Method{r.owner, r.index}, step)
+		}
+	}
+}
+
 // callOverridesOfUnknown assumes that any public method may override one of a supertype that was not read.
-func (w *Walk) callOverridesOfUnknown(class *Class, made *Step) {
+func (w *Walk) callOverridesOfUnknown(class, super *Class, made *Step) {
+	step := made.plus(doubtOfCallback)
+	if w.Framework != "" && strings.HasPrefix(super.Name, w.Framework) {
+		step = made.plus(doubtOfFrameworkCall)
+	}
 	for index, member := range class.Methods {
 		if overridable(member) && member.Access.Has(classfile.Public) {
-			w.call(Method{class, index}, made.plus(doubtOfCallback))
+			w.call(Method{class, index}, step)
 		}
 	}
 }

@@ -51,6 +51,7 @@ func (w *Walk) run(at *Step) {
 	}
 	if w.outside(class) {
 		w.entered = append(w.entered, at)
+		w.followSelfCalls(at)
 		return
 	}
 	if first {

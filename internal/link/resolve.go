@@ -26,8 +26,8 @@ func (m Method) isAbstract() bool { return m.Member().Access.Has(classfile.Abstr
 // resolution is the outcome of resolving one symbol of a class. With neither owner nor fault, the member is unknown.
 type resolution struct {
 	named, owner *Class
-	index        int
 	fault        *Fault
+	index        int
 	done         bool
 }
 

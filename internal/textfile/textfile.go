@@ -24,7 +24,14 @@ func Decode(data []byte) (string, error) {
 
 // ReadAll returns r's bytes undecoded, and refuses more than limit of them.
 func ReadAll(r io.Reader, name string, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	var buffer bytes.Buffer
+	if file, ok := r.(*os.File); ok {
+		if info, err := file.Stat(); err == nil {
+			buffer.Grow(int(min(info.Size(), limit)) + bytes.MinRead)
+		}
+	}
+	_, err := buffer.ReadFrom(io.LimitReader(r, limit+1))
+	data := buffer.Bytes()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, Cause(err))
 	}

@@ -200,7 +200,7 @@ func oddsOfTrue(op Op, name string) float32 {
 		return 1 - oddsOfDebugging
 	case name == "isDebugEnabled", name == "isTraceEnabled", name == "isLoggable":
 		return oddsOfDebugging
-	case name != "isEnabled" && (strings.HasSuffix(name, "Enabled") || strings.HasPrefix(name, "enable") || strings.HasPrefix(name, "isEnable")):
+	case name == "getBoolean" && op == InvokeStatic, name != "isEnabled" && (strings.HasSuffix(name, "Enabled") || strings.HasPrefix(name, "enable") || strings.HasPrefix(name, "isEnable")):
 		return oddsOfFeature
 	case op == InstanceOf, strings.HasPrefix(name, "equals"), name == "startsWith", name == "endsWith", name == "isAssignableFrom":
 		return oddsOfSelection
