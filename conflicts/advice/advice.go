@@ -6,12 +6,11 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
 	"flinkvet/conflicts/remedy"
 	"flinkvet/conflicts/rules"
+	"flinkvet/internal/parallel"
 )
 
 // Advised is a problem with the cures that are offered for it, best first.
@@ -42,7 +41,7 @@ const (
 func Advise(f *analysis.Facts, problems []rules.Problem, gradle bool) []Advised {
 	a := &adviser{Scenario: f.Scenario, problems: problems, gradle: gradle}
 	advised := make([]Advised, len(problems))
-	var group errgroup.Group
+	var group parallel.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, problem := range problems {
 		advised[i].Problem = problem

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 	"flinkvet/pom"
@@ -155,7 +154,7 @@ func (b *Build) gather() *contents {
 	const parallelOpens = 8
 	c := &contents{nodes: b.Artifacts()}
 	c.sources = make([]jarscan.Source, len(c.nodes))
-	var group errgroup.Group
+	var group parallel.Group
 	group.SetLimit(parallelOpens)
 	for i, node := range c.nodes {
 		if node.Scope != pom.Test {

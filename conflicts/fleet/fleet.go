@@ -8,12 +8,11 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
 	"flinkvet/conflicts/rules"
 	"flinkvet/conflicts/verdict"
+	"flinkvet/internal/parallel"
 )
 
 // node is one installation, by its name and kind.
@@ -34,7 +33,7 @@ type kind struct {
 func Audit(names []string, open func(index int) (analysis.Scenario, error)) (*conflicts.Report, error) {
 	nodes, failures := make([]node, len(names)), make([]error, len(names))
 	var kinds, digests sync.Map
-	var group errgroup.Group
+	var group parallel.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		group.Go(func() error {

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"flinkvet/internal/inputs"
+	"flinkvet/internal/parallel"
 	"flinkvet/internal/progress"
 	"flinkvet/internal/report"
 )
@@ -76,10 +77,11 @@ func Run(ctx context.Context, args, env []string, stdin io.Reader, stdout, stder
 
 func (a *app) execute(ctx context.Context, args []string) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error, which is a bug in flinkvet %s: %v", toolVersion(), cause)
+		if value := recover(); value != nil {
+			cause := parallel.Recovered(value)
+			err = fmt.Errorf("internal error, which is a bug in flinkvet %s: %v", toolVersion(), cause.Value)
 			if a.in.Getenv("FLINKVET_TRACE") != "" {
-				fmt.Fprintf(a.stderr, "%s", debug.Stack())
+				fmt.Fprintf(a.stderr, "%s", cause.Stack)
 			}
 		}
 	}()

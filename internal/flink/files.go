@@ -11,8 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"flinkvet/internal/parallel"
 	"flinkvet/internal/textfile"
 	"flinkvet/jarscan"
 )
@@ -105,7 +104,7 @@ func (o *opener) source(path string) (jarscan.Source, error) { return o.later(pa
 
 // prefetch opens files in parallel. A failure is met again by whoever asks for that file.
 func (o *opener) prefetch(paths []string) {
-	var group errgroup.Group
+	var group parallel.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, path := range paths {
 		group.Go(func() error {

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"flinkvet/internal/flink"
+	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
@@ -146,7 +145,7 @@ func (c *capture) packBlocks(bounds []int) ([]packed, error) {
 		}
 	}
 	blocks := make([]packed, len(bounds)-1)
-	var group errgroup.Group
+	var group parallel.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range blocks {
 		group.Go(func() (err error) {

@@ -5,9 +5,8 @@ import (
 	"runtime"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"flinkvet/internal/flink"
+	"flinkvet/internal/parallel"
 	"flinkvet/internal/textfile"
 	"flinkvet/jarscan"
 )
@@ -49,7 +48,7 @@ func (l *Library) open(in input, size int64) (inst *flink.Installation, needed b
 		return nil, needed, err
 	}
 	inst = about.inst
-	var group errgroup.Group
+	var group parallel.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	if about.jdk >= 0 {
 		group.Go(func() (err error) {

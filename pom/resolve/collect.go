@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"runtime"
 	"slices"
-	"sync"
 
+	"flinkvet/internal/parallel"
 	"flinkvet/pom"
 	"flinkvet/pom/tree"
 )
@@ -160,15 +160,16 @@ func (c *collector) describeAll(level []*request) {
 		}
 	}
 	close(queue)
-	var workers sync.WaitGroup
+	var workers parallel.Group
 	for range min(runtime.GOMAXPROCS(0), len(queue)) {
-		workers.Go(func() {
+		workers.Go(func() error {
 			for r := range queue {
 				r.model, r.failure = c.loader.Find(r.Coordinates)
 			}
+			return nil
 		})
 	}
-	workers.Wait()
+	_ = workers.Wait()
 	for _, r := range level {
 		if same := first[r.Key()]; same != nil && same.Version == r.Version && r.Scope != pom.System {
 			r.model, r.failure = same.model, same.failure

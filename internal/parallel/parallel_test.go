@@ -1,0 +1,35 @@
+package parallel_test
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	"flinkvet/internal/parallel"
+)
+
+func crash() error { panic("boom") }
+
+func TestAPanicReachesTheOutermostWaiterWithItsStack(t *testing.T) {
+	defer func() {
+		if p := parallel.Recovered(recover()); p.Value != "boom" || !strings.Contains(string(p.Stack), "crash") {
+			t.Errorf("got %v at\n%s", p.Value, p.Stack)
+		}
+	}()
+	var outer parallel.Group
+	outer.Go(func() error {
+		var inner parallel.Group
+		inner.Go(crash)
+		return inner.Wait()
+	})
+	_ = outer.Wait()
+}
+
+func TestAnErrorStaysAnError(t *testing.T) {
+	var group parallel.Group
+	group.Go(func() error { return io.EOF })
+	if err := group.Wait(); !errors.Is(err, io.EOF) {
+		t.Error(err)
+	}
+}
