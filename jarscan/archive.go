@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
@@ -123,11 +122,7 @@ var inflaters = sync.Pool{New: func() any { return &inflater{stream: flate.NewRe
 const maxDeflateRatio = 1032
 
 func (a *Archive) read(entry Entry) ([]byte, error) {
-	limit := int64(MaxResourceSize)
-	if strings.HasSuffix(entry.Name, ".jar") {
-		limit = MaxNestedJarSize
-	}
-	record := a.record(entry.Slot)
+	record, limit := a.record(entry.Slot), sizeLimit(entry.Name)
 	if record.size > limit || record.packedSize > limit {
 		return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
 	}

@@ -53,7 +53,7 @@ func openDirectory(root string) (Source, error) {
 }
 
 func (d *directory) Read(entry Entry) ([]byte, error) {
-	return textfile.ReadBytes(filepath.Join(d.root, filepath.FromSlash(d.entries[entry.Slot].Name)), MaxResourceSize)
+	return textfile.ReadBytes(filepath.Join(d.root, filepath.FromSlash(d.entries[entry.Slot].Name)), sizeLimit(entry.Name))
 }
 
 func (d *directory) Class(entry Entry) (*classfile.Class, error) { return d.cache.parse(d, entry) }

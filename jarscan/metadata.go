@@ -1,6 +1,7 @@
 package jarscan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -20,7 +21,21 @@ func (m Manifest) Get(name string) string { return m[strings.ToLower(name)] }
 // ReadManifest returns a source's manifest, which is empty if there is none.
 func ReadManifest(source Source) (Manifest, error) {
 	data, _, err := ReadFile(source, ManifestName)
-	return ParseManifest(string(data)), err
+	main := mainSection(string(data))
+	if len(main) > MaxMainSectionSize {
+		return Manifest{}, fmt.Errorf("%s: its main section is larger than the limit of %d MiB", ManifestName, MaxMainSectionSize>>20)
+	}
+	return ParseManifest(main), err
+}
+
+// mainSection returns a manifest up to and with its first empty line.
+func mainSection(text string) string {
+	for _, blank := range []string{"\r\n\r\n", "\n\n", "\r\r"} {
+		if at := strings.Index(text, blank); at >= 0 {
+			text = text[:at+len(blank)]
+		}
+	}
+	return text
 }
 
 // ParseManifest reads the main section of a manifest or of a signature file.

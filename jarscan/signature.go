@@ -50,14 +50,8 @@ func StaleSignature(source Source) (string, bool) {
 
 // signs accepts the digest of the whole manifest or, since entries may be added later, that of its main section.
 func signs(signature, manifest string) bool {
-	main, sections := manifest, ""
-	for _, blank := range []string{"\r\n\r\n", "\n\n"} {
-		if at := strings.Index(manifest, blank); at >= 0 {
-			main, sections = manifest[:at+len(blank)], manifest[at+len(blank):]
-			break
-		}
-	}
-	attributes, hasSections := ParseManifest(signature), strings.Contains(sections, "Name: ")
+	main := mainSection(manifest)
+	attributes, hasSections := ParseManifest(signature), strings.Contains(manifest[len(main):], "Name: ")
 	sawMain := false
 	for name, algorithm := range map[string]func() hash.Hash{"SHA1": sha1.New, "SHA-1": sha1.New, "SHA-256": sha256.New, "SHA-384": sha512.New384, "SHA-512": sha512.New} {
 		digest := func(text string) string {

@@ -65,12 +65,3 @@ func ReadFile(source Source, name string) ([]byte, bool, error) {
 	data, err := source.Read(entry)
 	return data, true, err
 }
-
-// Limits on what is read. Each is far above what real JARs hold.
-const (
-	MaxEntries       = 2_000_000
-	MaxDirectorySize = 512 << 20
-	MaxClassSize     = 64 << 20
-	MaxResourceSize  = 64 << 20
-	MaxNestedJarSize = 1 << 30
-)

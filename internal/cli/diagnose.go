@@ -103,11 +103,17 @@ func (a *app) readLog(name string) (log diagnose.Log, unread []conflicts.Input, 
 			return log, nil, fmt.Errorf("%s: %w", name, textfile.Cause(err))
 		}
 		defer func() { _ = file.Close() }()
+		if info, err := file.Stat(); err == nil && info.Mode()&os.ModeDevice != 0 {
+			return log, nil, fmt.Errorf("%s: is a device, not a log; - reads standard input", name)
+		}
 		input = file
 	}
 	a.in.Status("reading " + log.Name)
 	if log.Log, err = logs.Read(input); err != nil && !log.ShowsFailure() {
 		return log, nil, fmt.Errorf("%s: %w", log.Name, err)
+	}
+	if log.Lines == 0 {
+		return log, nil, fmt.Errorf("%s: the log is empty", log.Name)
 	}
 	if err != nil {
 		unread = append(unread, conflicts.Input{Kind: "log", Name: log.Name, Reason: "the rest is unreadable, " + err.Error()})

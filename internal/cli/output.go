@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -81,6 +83,11 @@ func (out *outputFlags) settle(defaults *settings.Settings) error {
 
 // finish applies the ignores and the baseline to a report and writes it. Its result is the command's.
 func (a *app) finish(cmd *cobra.Command, r *conflicts.Report) error {
+	for _, file := range append(slices.Sorted(maps.Keys(a.out.formats)), a.out.writeBaseline) {
+		if err := a.mayReplace(file, r.Assumptions.Read); err != nil {
+			return err
+		}
+	}
 	a.in.Defaults.ApplyIgnores(r)
 	if cmd.Name() != "check" {
 		// The ignores are written for check, which sees more.
@@ -108,6 +115,24 @@ func (a *app) finish(cmd *cobra.Command, r *conflicts.Report) error {
 	}
 	if r.Fails(o.FailOn) {
 		return errFindings
+	}
+	return nil
+}
+
+// mayReplace refuses an output that is one of the run's inputs, or the file that a stream is redirected to.
+func (a *app) mayReplace(file string, read []conflicts.Input) error {
+	old, _ := os.Stat(file) // Nil for a new file, which is the same as no other.
+	for _, input := range read {
+		if info, err := os.Stat(input.Name); err == nil && os.SameFile(old, info) {
+			return fmt.Errorf("cannot write %s: it is the %s of this run", file, input.Kind)
+		}
+	}
+	for _, stream := range []io.Writer{a.stdout, a.stderr} {
+		if open, ok := stream.(*os.File); ok {
+			if info, err := open.Stat(); err == nil && info.Mode().IsRegular() && os.SameFile(old, info) {
+				return fmt.Errorf("cannot write %s: standard output or standard error goes there", file)
+			}
+		}
 	}
 	return nil
 }
@@ -156,7 +181,8 @@ func (a *app) print(text string) error {
 
 // unlessClosed forgives a reader that has seen enough, such as head, so that it does not change the verdict.
 func unlessClosed(err error) error {
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232) // Windows's words for EPIPE
+	if errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData)) {
 		return nil
 	}
 	return stdoutError(err)

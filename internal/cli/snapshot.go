@@ -50,7 +50,7 @@ func (a *app) snapshotCommand() *cobra.Command {
 				if err = fill(out); out.Flush() != nil {
 					err = stdoutError(out.Flush())
 				}
-			} else {
+			} else if err = a.mayReplace(file, nil); err == nil {
 				err = a.write(cmd.Context(), func() error { return atomicfile.Write(cmd.Context(), file, fill) })
 			}
 			if err == nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -75,8 +74,8 @@ func (a *app) why(cmd *cobra.Command, args []string, format string) error {
 		return &conflicts.Report{Assumptions: asker.Assumptions()}
 	}).Assumptions
 	a.progress.Stop()
-	if err := report.WriteWhy(a.stdout, format, result, report.Options{All: a.out.all, Color: a.colored(), Base: "."}); err != nil && !errors.Is(err, syscall.EPIPE) {
-		return stdoutError(err)
+	if err := unlessClosed(report.WriteWhy(a.stdout, format, result, report.Options{All: a.out.all, Color: a.colored(), Base: "."})); err != nil {
+		return err
 	}
 	if len(found) < len(names) {
 		return errFindings

@@ -1,6 +1,7 @@
 package flink
 
 import (
+	"net/url"
 	"path"
 	"path/filepath"
 	"strings"
@@ -136,8 +137,11 @@ const whyRemote = "it is remote, and no local copy was given"
 func (l *locator) unseen(name string, role link.Role, why string) {
 	// A URL may carry a password or a signature.
 	if scheme, rest, isURL := strings.Cut(name, "://"); isURL {
-		rest, _, _ = strings.Cut(rest, "?")
+		rest, query, _ := strings.Cut(rest, "?")
 		name = scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:]
+		if _, err := url.Parse(name); err != nil || strings.Contains(query, "@") {
+			name = scheme + "://" // There is no telling where the password ends.
+		}
 	}
 	l.d.Unseen = append(l.d.Unseen, Unseen{Name: name, Role: role, Why: why})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"flinkvet/conflicts/analysis"
 	"flinkvet/internal/flink"
@@ -12,13 +13,18 @@ import (
 )
 
 // MaxScriptSize limits a SQL script.
-const MaxScriptSize = 64 << 20
+const MaxScriptSize = 4 << 20
 
 // readScript fills in a request as the SQL client would submit the script.
 func (r *Reader) readScript(q *request) error {
 	text, err := textfile.Read(r.Job, MaxScriptSize)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case strings.TrimSpace(text) == "":
+		return fmt.Errorf("%s: the script is empty", r.Job)
+	case strings.Contains(text, "\x00"):
+		return fmt.Errorf("%s: not a text file; save it as UTF-8", r.Job)
 	}
 	script := sqltext.Read(text)
 	if open := script.Unterminated; open != nil {

@@ -128,11 +128,14 @@ func masked(message string) string {
 }
 
 var secretPatterns = sync.OnceValue(func() []*regexp.Regexp {
-	const key = `(?i)((?:password|passwd|pwd|secret|token|access[._-]?key)[\w.-]*['"]?\s*=\s*`
+	// Before a colon the word must end the key, since messages also start with a class's name and a colon.
+	const word = `(?:password|passwd|pwd|secret|(?:secret|access|api)[._-]?key)`
+	const key = `(?i)((?:(?:` + word + `|token)[\w.-]*['"]?\s*=|(?:` + word + `['"]?|token['"])\s*:|--[\w.-]*(?:` + word + `|token) )\s*`
 	return []*regexp.Regexp{
 		regexp.MustCompile(key + `')[^'\n]*(')`),
 		regexp.MustCompile(key + `")[^"\n]*(")`),
 		regexp.MustCompile(key + `)[^\s&;,'"]+()`),
-		regexp.MustCompile(`(://[^\s/:@]+:)[^\s/@]+(@)`),
+		regexp.MustCompile(`(://[^\s/:@]+:)\S+(@)`),
+		regexp.MustCompile(`(jdbc:oracle:\w+:[^\s/@]+/)\S+(@)`),
 	}
 })

@@ -110,6 +110,13 @@ java.lang.NoSuchFieldError: MODE
 func TestSecretsAreMasked(t *testing.T) {
 	log := read(t, "java.sql.SQLException: No suitable driver found for jdbc:x://me:a1@db?password=b2&ssl=true 'secret.key'='c 3'")
 	equal(t, "message", log.Failures[0].Message, "No suitable driver found for jdbc:x://me:******@db?password=******&ssl=true 'secret.key'='******'")
+	for _, message := range []string{
+		`{"token": "%s"}`, "s3.secret-key: %s", "run --db.password %s --parallelism 2", "s3://key:%s@bucket/out", "jdbc:oracle:thin:scott/%s@db:1521",
+		"org.apache.hadoop.security.token.TokenIdentifier: Provider p.A not found",
+	} {
+		log := read(t, "java.lang.RuntimeException: "+strings.ReplaceAll(message, "%s", "a/b@c"))
+		equal(t, message, log.Failures[0].Message, strings.ReplaceAll(message, "%s", "******"))
+	}
 }
 
 func TestBadInput(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 )
 
 // MaxFileSize limits a file of resources.
-const MaxFileSize = 16 << 20
+const MaxFileSize = 4 << 20
 
 // Deployment is a cluster that the operator starts, with its job if it has one.
 type Deployment struct {
