@@ -3,10 +3,12 @@
 package e2e
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"flinkvet/e2e/lab"
@@ -37,9 +39,17 @@ func TestAudit(t *testing.T) {
 
 // A snapshot stands for the installation, its JDK and its Hadoop together.
 func TestSnapshot(t *testing.T) {
+	folder := tempDir(t)
+	var writers sync.Map // Many variants have one installation, which is captured once.
 	score(t, all, func(t *testing.T, layout lab.Layout) (lab.Marks, any) {
-		file := filepath.Join(tempDir(t), "cluster.snapshot")
-		_, written, err := flinkvet(t).Run(t.Context(), append([]string{"snapshot", "-o", file}, layout.ClusterFlags()...)...)
+		s, command := layout.Setup, flinkvet(t)
+		installation := fmt.Sprint(s.Flink, s.Java, layout.HadoopClasspath, s.Add, s.Remove, s.Conf, s.Jars, s.AfterBuild)
+		file := filepath.Join(folder, fmt.Sprintf("%x.flinkvet", sha256.Sum256([]byte(installation))))
+		write, _ := writers.LoadOrStore(file, sync.OnceValues(func() (lab.Report, error) {
+			_, written, err := command.Run(t.Context(), append([]string{"snapshot", "-o", file}, layout.ClusterFlags()...)...)
+			return written, err
+		}))
+		written, err := write.(func() (lab.Report, error))()
 		must(t, err)
 		if written.Status != 0 {
 			return lab.Marks{"same": false}, written
