@@ -15,13 +15,17 @@ import (
 // archive is a JAR or JDK in a snapshot. An entry's Slot is its position in the listing.
 type archive struct {
 	jarscan.Index
-	in        input
-	identity  Identity
-	blocks    []lazyBlock
-	nested    map[uint32]func() (jarscan.Source, error)
-	exports   []string // sorted
-	resources map[uint32]resource
-	cache     jarscan.ClassCache
+	in         input
+	identity   Identity
+	hasCode    bool
+	vocabulary func() ([]string, error)
+	blocks     []lazyBlock
+	lenders    []opener
+	loans      []uint32 // by position: an index into lenders, or 0
+	nested     map[uint32]opener
+	exports    []string // sorted
+	resources  map[uint32]resource
+	cache      jarscan.ClassCache
 }
 
 type lazyBlock struct {
@@ -37,7 +41,7 @@ type resource struct {
 var errNotKept = errors.New("a snapshot does not keep this file's content")
 
 // newArchive decodes a section's listing, given its verified bytes.
-func newArchive(in input, s section, data []byte) (jarscan.Source, error) {
+func newArchive(in input, s section, data []byte, earlier sectionFinder) (*archive, error) {
 	d, err := in.unpack(s.listing, data)
 	if err != nil {
 		return nil, err
@@ -45,13 +49,17 @@ func newArchive(in input, s section, data []byte) (jarscan.Source, error) {
 	entries := readEntries(d)
 	a := &archive{Index: jarscan.NewIndex(entries), in: in, identity: s.identity, resources: map[uint32]resource{}}
 	contents, end := d.column(), 0
+	a.hasCode = contents.flag()
+	words := contents.chunk(s.listing.at)
+	a.vocabulary = sync.OnceValues(func() ([]string, error) { return in.readVocabulary(words) })
 	a.blocks = readList(contents, func() lazyBlock {
-		first, count, c := end, contents.number(), contents.chunk(s.listing.at)
+		first, count, declarations, code := end, contents.number(), contents.chunk(s.listing.at), contents.chunk(s.listing.at)
 		end += count
-		return lazyBlock{first, end, sync.OnceValues(func() (*block, error) { return a.readBlock(c, first, count) })}
+		return lazyBlock{first, end, sync.OnceValues(func() (*block, error) { return a.readBlock(declarations, code, first, count) })}
 	})
 	d.require(end == len(entries) && end == len(a.Entries()))
-	a.readNested(contents, s.listing.at)
+	a.readLoans(contents, earlier)
+	a.readNested(contents, earlier)
 	a.exports = readList(contents, contents.text)
 	for contents.rest != "" {
 		position, r := contents.number(), resource{err: contents.failure()}
@@ -66,24 +74,15 @@ func newArchive(in input, s section, data []byte) (jarscan.Source, error) {
 	return a, nil
 }
 
-func (a *archive) readNested(d *decoder, from int) {
-	a.nested = map[uint32]func() (jarscan.Source, error){}
+func (a *archive) readNested(d *decoder, earlier sectionFinder) {
+	a.nested = map[uint32]opener{}
 	for range d.count() {
-		entry, failure := pick(d, a.Entries(), d.number()), d.failure()
-		var s section
-		if failure == nil {
-			s = d.section(from)
+		entry := pick(d, a.Entries(), d.number())
+		if failure := d.failure(); failure != nil {
+			a.nested[entry.Slot] = func() (*archive, error) { return nil, entryError(entry, failure) }
+		} else {
+			a.nested[entry.Slot] = earlier.read(d)
 		}
-		a.nested[entry.Slot] = sync.OnceValues(func() (jarscan.Source, error) {
-			if failure != nil {
-				return nil, entryError(entry, failure)
-			}
-			data, err := a.in.verified(s.listing)
-			if err != nil {
-				return nil, err
-			}
-			return newArchive(a.in, s, data)
-		})
 	}
 }
 
@@ -108,8 +107,11 @@ func (a *archive) ReadClass(entry jarscan.Entry) (*classfile.Class, error) {
 	if !isClass(entry) {
 		return nil, entryError(entry, errNotKept)
 	}
-	position := int(entry.Slot)
-	lazy := a.blocks[sort.Search(len(a.blocks), func(i int) bool { return a.blocks[i].end > position })]
+	holder, position, err := a.holder(entry)
+	if err != nil {
+		return nil, err
+	}
+	lazy := holder.blocks[sort.Search(len(holder.blocks), func(i int) bool { return holder.blocks[i].end > position })]
 	b, err := lazy.read()
 	if err != nil {
 		return nil, err
@@ -127,7 +129,7 @@ func (a *archive) ReadClass(entry jarscan.Entry) (*classfile.Class, error) {
 // Nested implements jarscan.Nester.
 func (a *archive) Nested(entry jarscan.Entry) (jarscan.Source, error) {
 	if open, kept := a.nested[entry.Slot]; kept {
-		return open()
+		return open.source()
 	}
 	return nil, entryError(entry, errNotKept)
 }

@@ -7,18 +7,20 @@ import (
 	"flinkvet/jarscan/classfile"
 )
 
-// block is a run of a JAR's classes, decompressed. Only the classes that are asked for are spelled out.
+// block is a run of a JAR's classes, decompressed. Only the classes that are asked for are spelled out, and their code
+// is a chunk of its own, since most are only linked against.
 type block struct {
-	in             input
+	*archive
+	slots   []slot
+	symbols func() ([]symbolKey, error) // loads the code
+
+	mutex          sync.Mutex
 	classes, names []string
 	descs          []string // still encoded
-	slots          []slot
-	symbols        func() ([]symbolKey, error)
-
-	mutex    sync.Mutex
-	expanded []string // parallel to descs
-	spent    int      // the bytes in expanded
-	buffer   []byte
+	expanded       []string // parallel to descs
+	listed         int      // as in blockWriter
+	spent          int      // the bytes in expanded
+	buffer         []byte
 }
 
 // slot is what a block holds for one entry of the listing.
@@ -29,44 +31,81 @@ type slot struct {
 	unusedSymbol      int
 }
 
-func (a *archive) readBlock(c chunk, first, count int) (*block, error) {
-	d, err := a.in.read(c)
+func (a *archive) readBlock(declarationChunk, codeChunk chunk, first, count int) (*block, error) {
+	b := &block{archive: a, slots: make([]slot, count), listed: first}
+	d, err := b.readTables(declarationChunk)
 	if err != nil {
 		return nil, err
 	}
-	letters, tables, records, members := d.column(), d.column(), d.column(), d.column()
-	symbols, codes := symbolColumns[*decoder]{forms: d.column(), indexes: d.column()}, d.column()
-	names, classLetters, classes, descs := letters.column(), letters.column(), tables.column(), tables.column()
-	declarations, codeSizes := records.column(), records.column()
-
-	b := &block{in: a.in, names: readAll(names, names.text), descs: readAll(descs, descs.text), slots: make([]slot, count)}
-	b.expanded = make([]string, len(b.descs))
-	b.classes = readAll(classes, func() string {
-		n := classes.number()
-		switch n & 3 {
-		case spelled:
-			return classLetters.raw(n >> 2)
-		case listedAfter:
-			return classNameOf(pick(classes, a.Entries(), first+n>>2))
-		}
-		return classNameOf(pick(classes, a.Entries(), first-n>>2))
-	})
-	p, unusedSymbol := &predictor{latest: make([]symbolKey, 0, len(b.names))}, 0
+	declarations, members, symbols := d.column(), d.column(), d.symbolColumns()
+	p := &predictor{latest: make([]symbolKey, 0, len(b.names))}
 	for i := range b.slots {
 		s := &b.slots[i]
-		s.declaration, s.code, s.unusedSymbol = declarations.text(), codes.raw(codeSizes.number()), unusedSymbol
-		if unusedSymbol += codeSizes.number(); s.declaration != "" && s.declaration[0] == succeeded {
-			p.readMembers(members, s)
+		if s.declaration = declarations.text(); s.declaration != "" && s.declaration[0] == succeeded {
+			p.readMembers(members, symbols, s)
 		}
 	}
-	b.symbols = sync.OnceValues(func() ([]symbolKey, error) { return p.readSymbols(symbols), a.in.check(symbols.indexes) })
-	return b, a.in.check(d, names, classLetters, classes, descs, declarations, codeSizes, members, codes)
+	b.symbols = sync.OnceValues(func() ([]symbolKey, error) { return b.readCode(codeChunk, p) })
+	d.require(intact(symbols))
+	return b, a.in.check(d, declarations, members)
+}
+
+func (b *block) readCode(c chunk, p *predictor) ([]symbolKey, error) {
+	d, err := b.readTables(c)
+	if err != nil {
+		return nil, err
+	}
+	sizes, symbols, codes := d.column(), d.symbolColumns(), d.column()
+	unusedSymbol := 0
+	for i := range b.slots {
+		b.slots[i].code, b.slots[i].unusedSymbol = codes.raw(sizes.number()), unusedSymbol
+		unusedSymbol += sizes.number()
+	}
+	table := p.readSymbols(symbols)
+	d.require(intact(symbols))
+	return table, b.in.check(d, sizes, codes)
+}
+
+// readTables adds to the tables what a chunk begins with, and returns its other columns.
+func (b *block) readTables(c chunk) (*decoder, error) {
+	shared, err := b.vocabulary()
+	if err != nil {
+		return nil, err
+	}
+	d, err := b.in.read(c)
+	if err != nil {
+		return nil, err
+	}
+	words, classes, descs := readWords(d, shared), d.column(), d.column()
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	next := min(classes.number(), len(words))
+	b.names = extended(b.names, words[:next:next])
+	b.classes = extended(b.classes, readAll(classes, func() string {
+		if n := classes.number(); n > 0 {
+			b.listed += unzigzag(n - 1)
+			return classNameOf(pick(classes, b.Entries(), b.listed))
+		}
+		next++
+		return pick(classes, words, next-1)
+	}))
+	b.descs = extended(b.descs, readAll(descs, descs.text))
+	b.expanded = extended(b.expanded, make([]string, len(b.descs)-len(b.expanded)))
+	return d, b.in.check(d, classes, descs)
+}
+
+// extended is append that takes over more, if it can, rather than copying it.
+func extended(table, more []string) []string {
+	if table == nil {
+		return more
+	}
+	return append(table, more...)
 }
 
 // readAll reads items until a column ends.
 func readAll[T any](d *decoder, read func() T) []T {
-	const usualMost = 1024
-	items := make([]T, 0, min(len(d.rest)/2, usualMost))
+	const usualMost = 4096
+	items := make([]T, 0, min(len(d.rest)*2/3, usualMost))
 	for d.rest != "" {
 		items = append(items, read())
 		d.require(len(items) <= maxItems)
@@ -89,7 +128,7 @@ func (b *block) class(position int) (class *classfile.Class, stored, err error) 
 		Interfaces: readList(d, readClass), Permitted: readList(d, readClass), Exports: readList(d, readClass),
 		Fields: b.members(d, s.fields), Methods: b.members(d, s.methods),
 	}
-	if s.code != "" {
+	if b.hasCode {
 		class.ReadCode = func() (*classfile.Code, error) { return b.code(s) }
 	}
 	return class, nil, b.in.check(d)

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,13 +16,14 @@ const firstClassPiece = 0x80
 // blockWriter encodes a run of a JAR's classes, which share their tables of names.
 type blockWriter struct {
 	*capture
-	first int // the position in the listing of the block's first entry
+	listed int // the position in the listing of the last class that was found there
 
 	classes, names, descs numbering[string]
 	symbols               numbering[symbolKey]
 	predictor
 
-	nameTable, classLetters, classTable, descTable encoder
+	nameTable, classLetters, classTable, descTable encoder // what the chunk in hand adds
+	tabled                                         int     // the names in earlier chunks
 	declarations, members, codes, codeSizes        encoder
 	symbolTable                                    symbolColumns[encoder]
 	record, desc                                   encoder
@@ -31,19 +33,19 @@ var blockWriters = sync.Pool{New: func() any {
 	return &blockWriter{classes: numbering[string]{}, names: numbering[string]{}, descs: numbering[string]{}, symbols: numbering[symbolKey]{}}
 }}
 
-// packBlock encodes the classes among the entries from first until end. A failure to read one is stored in its place,
+// draftBlock encodes the classes among the entries from first until end. A failure to read one is stored in its place,
 // unless it is that of another snapshot, whose damage must not pass for the installation's.
-func (c *capture) packBlock(first, end int) (packed, error) {
+func (c *capture) draftBlock(first, end int) (declarations, code *draft, err error) {
 	w, _ := blockWriters.Get().(*blockWriter)
 	defer blockWriters.Put(w)
 	w.reset(c, first)
 	defer func() { w.capture = nil }()
 	classes := make([]*classfile.Class, end-first)
 	for i, entry := range c.entries[first:end] {
-		if w.record = w.record[:0]; isClass(entry) {
+		if w.record = w.record[:0]; c.stores(first + i) {
 			class, err := jarscan.ParseClass(c.source, entry)
 			if errors.Is(err, errDamaged) {
-				return packed{}, err
+				return nil, nil, err
 			}
 			if !w.record.failure(err, entry) {
 				classes[i] = class
@@ -52,10 +54,15 @@ func (c *capture) packBlock(first, end int) (packed, error) {
 		}
 		w.declarations.text(asString(w.record))
 	}
+	declarations = w.draft(pack(w.declarations, w.members).and(drain(&w.symbolTable)))
 	for _, class := range classes {
 		known := len(w.symbols)
 		if w.record = w.record[:0]; class != nil && !c.isJDK {
-			if code, err := class.Code(); !w.record.failure(err, jarscan.Entry{}) {
+			code, err := class.Code()
+			if errors.Is(err, errDamaged) {
+				return nil, nil, err
+			}
+			if !w.record.failure(err, jarscan.Entry{}) {
 				w.code(class, code)
 			}
 		}
@@ -63,24 +70,34 @@ func (c *capture) packBlock(first, end int) (packed, error) {
 		w.codeSizes.number(len(w.record))
 		w.codeSizes.number(len(w.symbols) - known)
 	}
-	return pack(
-		joined(w.nameTable, w.classLetters), joined(w.classTable, w.descTable), joined(w.declarations, w.codeSizes), w.members,
-		w.symbolTable.forms, w.symbolTable.indexes, w.codes,
-	), nil
+	return declarations, w.draft(pack(w.codeSizes).and(drain(&w.symbolTable)).and(packText(w.codes))), nil
+}
+
+// draft puts before some columns what the tables have gained since the last chunk.
+func (w *blockWriter) draft(columns packed) *draft {
+	var classes encoder
+	classes.number(len(w.names) - w.tabled)
+	classes = append(classes, w.classTable...)
+	d := &draft{words: slices.Concat(w.nameTable, w.classLetters), rest: pack(classes).and(packText(w.descTable)).and(columns)}
+	w.tabled = len(w.names)
+	empty(&w.nameTable, &w.classLetters, &w.classTable, &w.descTable)
+	return d
+}
+
+func empty(columns ...*encoder) {
+	for _, e := range columns {
+		*e = (*e)[:0]
+	}
 }
 
 func (w *blockWriter) reset(c *capture, first int) {
-	w.capture, w.first, w.predictor = c, first, predictor{latest: w.latest[:0]}
+	w.capture, w.listed, w.tabled, w.predictor = c, first, 0, predictor{latest: w.latest[:0]}
 	clear(w.classes)
 	clear(w.names)
 	clear(w.descs)
 	clear(w.symbols)
-	for _, e := range []*encoder{
-		&w.nameTable, &w.classLetters, &w.classTable, &w.descTable, &w.declarations, &w.members, &w.codes, &w.codeSizes,
-		&w.symbolTable.forms, &w.symbolTable.indexes,
-	} {
-		*e = (*e)[:0]
-	}
+	empty(&w.nameTable, &w.classLetters, &w.classTable, &w.descTable, &w.declarations, &w.members, &w.codes, &w.codeSizes)
+	empty(columnsOf(&w.symbolTable)...)
 }
 
 func (w *blockWriter) declare(class *classfile.Class) {
@@ -96,30 +113,21 @@ func (w *blockWriter) declare(class *classfile.Class) {
 	w.declareMembers(class)
 }
 
-// class returns the index of a class's name. One of this JAR is stored as its distance in the listing.
+// class returns the index of a class's name. One of this JAR is stored as its distance from the last such in the listing.
 func (w *blockWriter) class(name string) int {
 	index, first := w.classes.of(name)
 	if !first {
 		return index
 	}
-	switch position, listed := w.positions[name]; {
-	case !listed:
-		w.classTable.number(len(name)<<2 + spelled)
-		w.classLetters.raw(name)
-	case position >= w.first:
-		w.classTable.number((position-w.first)<<2 + listedAfter)
-	default:
-		w.classTable.number((w.first-position)<<2 + listedBefore)
+	if position, listed := w.positions[name]; listed {
+		w.classTable.number(1 + zigzag(position-w.listed))
+		w.listed = position
+	} else {
+		w.classTable.number(0)
+		w.classLetters.text(name)
 	}
 	return index
 }
-
-// The forms of an item in the table of classes.
-const (
-	spelled = iota
-	listedAfter
-	listedBefore
-)
 
 func (w *blockWriter) name(name string) int {
 	index, first := w.names.of(name)

@@ -1,20 +1,19 @@
 package snapshot
 
 import (
-	"errors"
+	"hash/crc32"
 	"maps"
 	"runtime"
 	"slices"
 	"strings"
 
-	"flinkvet/internal/flink"
 	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
 
 // blockBytes is how many bytes of class files make a block. Larger blocks compress better, and cost more to look into.
-const blockBytes = 384 << 10
+const blockBytes = 768 << 10
 
 // capture is a JAR or JDK that is being written.
 type capture struct {
@@ -24,8 +23,16 @@ type capture struct {
 	exports []string
 	nested  []nestedCapture
 
-	identifiers map[constant]bool
-	positions   map[string]int // of the classes in entries, by name
+	lenders []*capture
+	loans   []int // by position: 1 + an index into lenders, or 0
+
+	needs     *needs
+	positions map[string]int // of the classes in entries, by name
+
+	bounds  []int    // the position at which each block begins, and that at which the last ends
+	body    []packed // the vocabulary, and two chunks for each block
+	listing packed   // all but the last column
+	section section
 }
 
 type nestedCapture struct {
@@ -34,24 +41,9 @@ type nestedCapture struct {
 	err error
 }
 
-func captureJar(source jarscan.Source) *capture {
-	c := &capture{source: source, entries: source.Entries()}
-	for position, entry := range c.entries {
-		if flink.OpensNested(entry.Name) {
-			nested := nestedCapture{position: position}
-			var inner jarscan.Source
-			if inner, nested.err = jarscan.OpenNested(source, entry); nested.err == nil {
-				nested.capture = &capture{source: inner, entries: inner.Entries()}
-			}
-			c.nested = append(c.nested, nested)
-		}
-	}
-	return c
-}
-
 // captureJDK sorts the classes, which a JDK image lists by their hashes, so that a package's lie together.
 func captureJDK(jdk jarscan.JDK) *capture {
-	c := &capture{source: jdk.Classes, isJDK: true}
+	c := &capture{source: jdk.Classes, isJDK: true, section: section{identity: Digest(jdk.Classes)}}
 	c.entries = slices.SortedFunc(slices.Values(jdk.Classes.Entries()), func(a, b jarscan.Entry) int { return strings.Compare(a.Name, b.Name) })
 	packages := map[string]bool{}
 	for _, entry := range c.entries {
@@ -63,70 +55,45 @@ func captureJDK(jdk jarscan.JDK) *capture {
 
 func classNameOf(entry jarscan.Entry) string { return strings.TrimSuffix(entry.Name, classSuffix) }
 
-// section is where a JAR or JDK is stored.
-type section struct {
-	identity Identity
-	listing  chunk
-}
-
-func (e *encoder) section(s section, from int) {
-	e.raw(string(s.identity[:]))
-	e.chunk(s.listing, from)
-}
-
-func (d *decoder) section(from int) (s section) {
-	copy(s.identity[:], d.raw(len(s.identity)))
-	s.listing = d.chunk(from)
-	return s
-}
-
-// write stores the nested JARs, the blocks of classes, and then the listing that leads to them all.
-func (c *capture) write(out *output, identifiers map[constant]bool) (section, error) {
-	inner := make([]section, len(c.nested))
-	for i, nested := range c.nested {
-		err := nested.err
-		if err == nil {
-			if inner[i], err = nested.write(out, identifiers); err != nil {
-				return section{}, err
-			}
-		} else if errors.Is(err, errDamaged) {
-			return section{}, err
+// prepare does all the work that does not depend on where the other sections lie.
+func (c *capture) prepare(needs *needs) error {
+	c.needs, c.bounds = needs, c.blockBounds()
+	c.positions = make(map[string]int, len(c.entries))
+	defer func() { c.positions = nil }()
+	for position, entry := range c.entries {
+		if isClass(entry) {
+			c.positions[classNameOf(entry)] = position
 		}
 	}
-	c.identifiers = identifiers
-	bounds := c.blockBounds()
-	blocks, err := c.packBlocks(bounds)
+	drafts := make([]*draft, 2*(len(c.bounds)-1))
+	err := inParallel(len(drafts)/2, func(i int) (err error) {
+		drafts[2*i], drafts[2*i+1], err = c.draftBlock(c.bounds[i], c.bounds[i+1])
+		return err
+	})
 	if err != nil {
-		return section{}, err
+		return err
 	}
-	chunks := make([]chunk, len(blocks))
-	for i, block := range blocks {
-		chunks[i] = out.chunk(block)
+	words := newVocabulary(drafts)
+	c.body, c.listing = []packed{packText(words.shared)}, packText(entryColumns(c.entries)...)
+	for _, d := range drafts {
+		c.body = append(c.body, words.finish(d))
 	}
-
-	var contents encoder
-	contents.number(len(chunks))
-	for i, block := range chunks {
-		contents.number(bounds[i+1] - bounds[i])
-		contents.chunk(block, out.at)
-	}
-	contents.number(len(c.nested))
-	for i, nested := range c.nested {
-		if contents.number(nested.position); !contents.failure(nested.err, c.entries[nested.position]) {
-			contents.section(inner[i], out.at)
-		}
-	}
-	writeList(&contents, c.exports, contents.text)
-	c.writeResources(&contents)
-	listing := out.chunk(pack(append(entryColumns(c.entries), contents)...))
-	return section{Digest(c.source), listing}, out.err
+	return nil
 }
 
-// blockBounds returns the position at which each block begins, and that at which the last ends.
+func inParallel(count int, work func(i int) error) error {
+	var group parallel.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range count {
+		group.Go(func() error { return work(i) })
+	}
+	return group.Wait()
+}
+
 func (c *capture) blockBounds() []int {
 	bounds, filled := []int{0}, 0
 	for position, entry := range c.entries {
-		if isClass(entry) {
+		if c.stores(position) {
 			filled += int(entry.Size)
 		}
 		if filled >= blockBytes || position == len(c.entries)-1 {
@@ -136,33 +103,31 @@ func (c *capture) blockBounds() []int {
 	return bounds
 }
 
-func (c *capture) packBlocks(bounds []int) ([]packed, error) {
-	c.positions = make(map[string]int, len(c.entries))
-	defer func() { c.positions = nil }()
-	for position, entry := range c.entries {
-		if isClass(entry) {
-			c.positions[classNameOf(entry)] = position
-		}
+// write stores the body, and then the listing that leads into it. The nested JARs and the lenders have been written.
+func (c *capture) write(out *output) {
+	start, chunks := out.at, make([]chunk, len(c.body))
+	for i, p := range c.body {
+		chunks[i] = out.chunk(p)
+		c.section.bodyChecksum = crc32.Update(c.section.bodyChecksum, crc32.IEEETable, p.data)
 	}
-	blocks := make([]packed, len(bounds)-1)
-	var group parallel.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range blocks {
-		group.Go(func() (err error) {
-			blocks[i], err = c.packBlock(bounds[i], bounds[i+1])
-			return err
-		})
-	}
-	return blocks, group.Wait()
-}
+	c.section.bodySize = out.at - start
 
-func (c *capture) writeResources(e *encoder) {
-	for position, entry := range c.entries {
-		if reduce := reducerOf(entry.Name); reduce != nil {
-			e.number(position)
-			if data, err := c.source.Read(entry); !e.failure(err, entry) {
-				e.text(reduce(data))
-			}
-		}
+	var contents encoder
+	contents.flag(!c.isJDK)
+	contents.chunk(chunks[0], out.at)
+	contents.number(len(c.bounds) - 1)
+	for i, end := range c.bounds[1:] {
+		contents.number(end - c.bounds[i])
+		contents.chunk(chunks[1+2*i], out.at)
+		contents.chunk(chunks[2+2*i], out.at)
 	}
+	c.writeLoans(&contents)
+	writeList(&contents, c.nested, func(nested nestedCapture) {
+		if contents.number(nested.position); !contents.failure(nested.err, c.entries[nested.position]) {
+			contents.sectionKey(nested.section.key())
+		}
+	})
+	writeList(&contents, c.exports, contents.text)
+	c.writeResources(&contents)
+	c.section.listing = out.chunk(c.listing.and(packText(contents)))
 }

@@ -47,16 +47,20 @@ func (d *decoder) chunk(from int) chunk {
 
 // With these constant options, neither constructor can fail.
 var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		z, _ := zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20), zstd.WithAllLitEntropyCompression(true))
-		return z
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
+	textCompressor   = sync.OnceValue(func() *zstd.Encoder { return newCompressor(zstd.SpeedDefault) })
+	numberCompressor = sync.OnceValue(func() *zstd.Encoder { return newCompressor(zstd.SpeedFastest) })
+	decompressor     = sync.OnceValue(func() *zstd.Decoder {
 		z, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(MaxChunkSize),
 			zstd.WithDecoderConcurrency(runtime.GOMAXPROCS(0)))
 		return z
 	})
 )
+
+func newCompressor(level zstd.EncoderLevel) *zstd.Encoder {
+	z, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20),
+		zstd.WithAllLitEntropyCompression(true))
+	return z
+}
 
 // packed is a chunk that has no place yet.
 type packed struct {
@@ -64,23 +68,24 @@ type packed struct {
 	size int
 }
 
-// pack makes a chunk of columns. Each is a frame of its own, since text and numbers compress best apart.
-func pack(columns ...encoder) packed {
-	var p packed
-	for _, column := range columns {
-		var frame encoder
-		frame.text(asString(column))
-		p.data, p.size = compressor().EncodeAll(frame, p.data), p.size+len(frame)
-	}
-	return p
+func (p packed) and(more packed) packed {
+	return packed{append(p.data, more.data...), p.size + more.size}
 }
 
-// joined makes one column of several short ones, which would not repay a frame each.
-func joined(columns ...encoder) (e encoder) {
+// pack makes a chunk of columns in which little repeats. Each is a frame of its own, with its own statistics.
+func pack(columns ...encoder) packed { return packWith(numberCompressor(), columns) }
+
+// packText is pack for columns that repay a slower search for repetitions.
+func packText(columns ...encoder) packed { return packWith(textCompressor(), columns) }
+
+func packWith(z *zstd.Encoder, columns []encoder) (p packed) {
+	var frame encoder
 	for _, column := range columns {
-		e.text(asString(column))
+		frame = frame[:0]
+		frame.text(asString(column))
+		p.data, p.size = z.EncodeAll(frame, p.data), p.size+len(frame)
 	}
-	return e
+	return p
 }
 
 // output appends chunks to a file, and remembers the first failure.
@@ -116,7 +121,10 @@ type input struct {
 	name string
 }
 
-var errDamaged = errors.New("the snapshot is damaged")
+var (
+	errDamaged  = errors.New("the snapshot is damaged")
+	errChecksum = errors.New("a checksum does not match")
+)
 
 func (in input) damaged(cause error) error {
 	return fmt.Errorf("%s: %w (%w); copy or take it again", in.name, errDamaged, cause)
@@ -132,7 +140,7 @@ func (in input) verified(c chunk) ([]byte, error) {
 		return nil, in.damaged(textfile.Cause(err))
 	}
 	if crc32.ChecksumIEEE(data) != c.checksum {
-		return nil, in.damaged(errors.New("a checksum does not match"))
+		return nil, in.damaged(errChecksum)
 	}
 	return data, nil
 }

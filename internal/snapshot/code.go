@@ -21,15 +21,15 @@ func hasSymbol(op classfile.Op) bool { return op < classfile.Branch }
 
 // code writes a class's references. Its symbols are numbered anew, and those that are equal become one.
 func (w *blockWriter) code(class *classfile.Class, code *classfile.Code) {
-	e, symbols := &w.record, keptSymbols(class, code, w.identifiers)
+	e, symbols := &w.record, w.needs.keptSymbols(class, code)
 	indexes := make([]int, len(symbols)) // 1 + the index in the block
+	known := len(w.symbols)
 	writeSymbol := func(local uint16, ofLambda bool) {
-		first := false
+		next := len(w.symbols)
 		if indexes[local] == 0 {
-			indexes[local], first = w.symbol(symbols[local], ofLambda)
-			indexes[local]++
+			indexes[local] = 1 + w.symbol(symbols[local], ofLambda)
 		}
-		e.use(indexes[local]-1, first)
+		e.use(indexes[local]-1, known, next)
 	}
 	for _, body := range code.Bodies {
 		e.number(len(body))
@@ -52,6 +52,30 @@ func (w *blockWriter) code(class *classfile.Class, code *classfile.Code) {
 			writeSymbol(uint16(local), false)
 		}
 	}
+}
+
+// recentUses is how far back a class counts among the symbols that it is the first to use. Classes of one pattern then
+// have equal bytes.
+const recentUses = 64
+
+// use writes a symbol's index. The class's own symbols begin at known, and next is the first that has not been used.
+func (e *encoder) use(index, known, next int) {
+	if index >= known && next-index < recentUses {
+		e.number(next - index)
+	} else {
+		e.number(recentUses + index)
+	}
+}
+
+func (d *decoder) use(next *int) int {
+	switch n := d.number(); {
+	case n >= recentUses:
+		return n - recentUses
+	case n > 0:
+		return *next - n
+	}
+	*next++
+	return *next - 1
 }
 
 // ref writes all but the symbol. Arg and Under point backwards, and are stored as distances.
@@ -104,12 +128,12 @@ func (d *decoder) ref(earlier []classfile.Ref) (ref classfile.Ref) {
 }
 
 func (b *block) code(slot *slot) (*classfile.Code, error) {
-	d, methods := &decoder{rest: slot.code}, len(slot.methods)
-	if err := d.failure(); err != nil {
-		return nil, err
-	}
 	table, err := b.symbols()
 	if err != nil {
+		return nil, err
+	}
+	d, methods := &decoder{rest: slot.code}, len(slot.methods)
+	if err := d.failure(); err != nil {
 		return nil, err
 	}
 	b.mutex.Lock()

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"flinkvet/internal/link"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
@@ -136,28 +135,4 @@ func (t *tracer) member(receiver, name string, isField bool) {
 			}
 		}
 	}
-}
-
-// keptSymbols returns a class's symbols with every string emptied that the analysis has no use for.
-func keptSymbols(class *classfile.Class, code *classfile.Code, identifiers map[constant]bool) []classfile.Symbol {
-	symbols, own := slices.Clone(code.Symbols), ownIdentifiers(class)
-	for i, symbol := range symbols {
-		if text := (constant{class.Name, symbol.Name}); symbol.Class == "" &&
-			!link.LooksLikeClass(symbol.Name) && !link.ReadsJavaVersion(symbol.Name) && !identifiers[text] && !own[text] {
-			symbols[i].Name = ""
-		}
-	}
-	for _, body := range code.Bodies {
-		for _, ref := range body {
-			if ref.Arg != 0 && ref.Op.Invokes() && looksUpClass(symbols[ref.Symbol]) {
-				operand := body[ref.Arg-1].Symbol
-				symbols[operand] = code.Symbols[operand]
-			}
-		}
-	}
-	return symbols
-}
-
-func looksUpClass(method classfile.Symbol) bool {
-	return method.Name == "loadClass" || method.Name == "forName" && method.Class == "java/lang/Class"
 }

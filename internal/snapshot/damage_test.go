@@ -46,29 +46,23 @@ func TestBadFilesGetOneClearError(t *testing.T) {
 	}
 }
 
-func TestNoChangedByteGivesAWrongAnswer(t *testing.T) {
+// Damage that showed only when a class is read would end in a report that calls the class unreadable.
+func TestEveryChangedByteIsRefusedOnOpening(t *testing.T) {
 	file := keptFile(t)
-	intact, err := openBytes(file)
-	must(t, err)
-	want := (&printer{contents: true}).installation(intact)
 	for at := range file {
 		changed := slices.Clone(file)
 		changed[at] ^= 0x10
-		inst, err := openBytes(changed)
-		if err != nil {
-			continue
-		}
-		if got := (&printer{contents: true}).installation(inst); got != want && !strings.Contains(got, errDamaged.Error()) {
-			t.Fatalf("byte %d can change unnoticed", at)
+		if _, err := openBytes(changed); err == nil || !strings.HasPrefix(err.Error(), "prod.flinkvet: ") {
+			t.Fatalf("with byte %d changed, error = %v", at, err)
 		}
 	}
 }
 
-func TestDamageIsNotCopiedIntoANewSnapshot(t *testing.T) {
+func TestLaterDamageIsNotCopiedIntoANewSnapshot(t *testing.T) {
 	file := keptFile(t)
-	file[headerSize+8] ^= 1 // in the first block of classes
 	inst, err := openBytes(file)
 	must(t, err)
+	file[headerSize+8] ^= 1 // in the first JAR's vocabulary
 	if err := Write(io.Discard, inst); !errors.Is(err, errDamaged) {
 		t.Errorf("error = %v", err)
 	}
@@ -91,19 +85,23 @@ func FuzzOpen(f *testing.F) {
 		listing := &decoder{rest: string(content(s.listing))}
 		readEntries(listing)
 		contents := listing.column()
+		contents.flag()
+		words := content(contents.chunk(s.listing.at))
 		if contents.count() > 0 && contents.number() > 0 {
-			f.Add(file[:headerSize+trailerSize], content(last), content(s.listing), content(contents.chunk(s.listing.at)))
+			declarations, code := content(contents.chunk(s.listing.at)), content(contents.chunk(s.listing.at))
+			f.Add(file[:headerSize+trailerSize], content(last), content(s.listing), words, declarations, code)
 		}
 	}
-	f.Fuzz(func(_ *testing.T, whole, description, listing, classes []byte) {
+	f.Fuzz(func(_ *testing.T, whole, description, listing, words, declarations, code []byte) {
 		_, _ = openBytes(whole)
 		in, c := withChunk(file[:last.at], description)
 		_, _, _ = new(Library).open(in, int64(c.at+c.packedSize+trailerSize))
 		in, c = withChunk(file, listing)
 		data, _ := in.verified(c)
-		if source, err := newArchive(in, section{listing: c}, data); err == nil {
-			new(printer).source(source, true)
-			readAsBlock(source, classes)
+		empty := func() (*archive, error) { return &archive{Index: jarscan.NewIndex(nil)}, nil }
+		if a, err := newArchive(in, section{listing: c}, data, func(sectionKey) opener { return empty }); err == nil {
+			new(printer).source(a, true)
+			readAsBlock(a, words, declarations, code)
 		}
 	})
 }
@@ -113,17 +111,21 @@ func withChunk(start, content []byte) (input, chunk) {
 	var file bytes.Buffer
 	out := &output{w: &file}
 	out.write(start)
-	c := out.chunk(packed{compressor().EncodeAll(content, nil), len(content)})
+	c := out.chunk(packed{numberCompressor().EncodeAll(content, nil), len(content)})
 	out.trailer(c)
 	return input{bytes.NewReader(file.Bytes()), "fuzzed"}, c
 }
 
-func readAsBlock(source jarscan.Source, content []byte) {
-	a, _ := source.(*archive)
-	var c chunk
-	a.in, c = withChunk(nil, content)
+func readAsBlock(a *archive, words, declarations, code []byte) {
+	in, c := withChunk(nil, words)
+	a.vocabulary = func() ([]string, error) { return in.readVocabulary(c) }
+	first, declarationChunk := withChunk(nil, declarations)
+	start := make([]byte, declarationChunk.packedSize)
+	_, _ = first.ReadAt(start, 0)
+	var codeChunk chunk
+	a.in, codeChunk = withChunk(start, code)
 	count := len(a.Entries())
-	b, err := a.readBlock(c, 0, count)
+	b, err := a.readBlock(declarationChunk, codeChunk, 0, count)
 	a.blocks = []lazyBlock{{0, count, func() (*block, error) { return b, err }}}
 	(&printer{contents: true}).source(a, true)
 }

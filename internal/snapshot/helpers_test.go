@@ -59,6 +59,8 @@ func tinyHome(t testing.TB) javatest.Files {
 	small := func(pkg, body string) javatest.Files {
 		return javatest.Compile(t, "package "+pkg+"; public class Thing { "+body+" }")
 	}
+	half := strings.Repeat("x", leastLoan/2)
+	bulky := small("bulky", `String a = "a`+half+`", b = "b`+half+`";`)
 	versioned := small("multi", "void old() {}").With(jarscan.ManifestName, "Multi-Release: true\nBuilt-By: hunter2\n")
 	versioned["META-INF/versions/11/multi/Thing.class"] = small("multi", "void modern() {}")["multi/Thing.class"]
 	return javatest.Files{
@@ -70,6 +72,8 @@ func tinyHome(t testing.TB) javatest.Files {
 		"plugins/oss/oss.jar":                       plugin.Zip(t),
 		"plugins/oss/deeper/deep.jar":               small("deep", "").Zip(t),
 		"plugins/loose.jar":                         small("loose", "").Zip(t),
+		"usrlib/bundle.jar":                         javatest.Merge(bulky, small("bundle", "")).Zip(t),
+		"lib/bulky.jar":                             bulky.Zip(t),
 		"usrlib/udf.jar":                            small("udf", "").With("lib/torn.jar", "no archive").Zip(t),
 		"opt/oss.jar":                               plugin.Zip(t),
 		"opt/torn.jar":                              []byte("no archive"),
@@ -87,6 +91,14 @@ func install(t testing.TB, files javatest.Files) *flink.Installation {
 	inst, err := flink.Read(home, flink.Options{Java: 17, HadoopClasspath: hadoop, Locale: "en_US.UTF-8"})
 	must(t, err)
 	inst.JDK.Classes = jarscan.FromFiles(javatest.Compile(t, "package jre; public class Clock { private long now; }"))
+	return inst
+}
+
+func withLib(jars ...javatest.Files) *flink.Installation {
+	inst := &flink.Installation{}
+	for i, files := range jars {
+		inst.Lib = append(inst.Lib, &flink.Jar{Name: fmt.Sprintf("lib/%d.jar", i), Source: jarscan.FromFiles(files)})
+	}
 	return inst
 }
 

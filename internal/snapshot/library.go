@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"sync"
@@ -8,20 +9,18 @@ import (
 	"flinkvet/internal/flink"
 	"flinkvet/internal/parallel"
 	"flinkvet/internal/textfile"
-	"flinkvet/jarscan"
 )
 
 // Library opens snapshots so that all which hold an equal JAR or JDK share one source for it, read from the first of
 // them. Its zero value is ready, and it is safe for concurrent use.
 type Library struct {
 	mutex sync.Mutex
-	held  map[sectionKey]func() (jarscan.Source, error)
+	held  map[sectionKey]heldSection
 }
 
-// sectionKey tells stored JARs apart. A listing's checksum covers those of its blocks, and so all that was stored.
-type sectionKey struct {
-	identity Identity
-	checksum uint32
+type heldSection struct {
+	verify func() error
+	open   opener
 }
 
 // Open is like the package's Open.
@@ -43,16 +42,13 @@ func (l *Library) open(in input, size int64) (inst *flink.Installation, needed b
 	if err != nil {
 		return nil, false, err
 	}
-	openers, needed, err := l.share(in, about.sections)
-	if err != nil {
-		return nil, needed, err
-	}
+	held, needed := l.share(in, about.sections)
 	inst = about.inst
 	var group parallel.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	if about.jdk >= 0 {
 		group.Go(func() (err error) {
-			inst.JDK.Classes, err = openers[about.jdk]()
+			inst.JDK.Classes, err = held[about.jdk].open.source()
 			return err
 		})
 	}
@@ -60,10 +56,10 @@ func (l *Library) open(in input, size int64) (inst *flink.Installation, needed b
 		switch index, stored := about.jars[jar]; {
 		case !stored:
 		case jar.Role == flink.RoleOpt:
-			jar.Source = inst.Spare(openers[index])
+			jar.Source = inst.Spare(held[index].open.source)
 		default:
 			group.Go(func() error {
-				source, err := openers[index]()
+				source, err := held[index].open.source()
 				if err == nil {
 					jar.Source = inst.View(source)
 				}
@@ -71,30 +67,52 @@ func (l *Library) open(in input, size int64) (inst *flink.Installation, needed b
 			})
 		}
 	}
+	for _, s := range held {
+		group.Go(s.verify)
+	}
 	if err := group.Wait(); err != nil {
 		return nil, needed, err
 	}
 	return inst, needed, nil
 }
 
-// share returns an opener for each section. A new one's listing is verified now, even if it is decoded later or never,
-// since listing a source cannot fail.
-func (l *Library) share(in input, sections []section) (openers []func() (jarscan.Source, error), added bool, err error) {
+// share returns each section as the library holds it, and whether any is new.
+func (l *Library) share(in input, sections []section) (held []heldSection, added bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.held == nil {
-		l.held = map[sectionKey]func() (jarscan.Source, error){}
+		l.held = map[sectionKey]heldSection{}
 	}
-	for _, s := range sections {
-		key := sectionKey{s.identity, s.listing.checksum}
-		if l.held[key] == nil {
-			data, err := in.verified(s.listing)
-			if err != nil {
-				return nil, added, err
-			}
-			l.held[key], added = sync.OnceValues(func() (jarscan.Source, error) { return newArchive(in, s, data) }), true
+	held = make([]heldSection, len(sections))
+	positions := map[sectionKey]int{}
+	for position, s := range sections {
+		if _, known := l.held[s.key()]; !known {
+			l.held[s.key()], added = hold(in, s, func(key sectionKey) opener {
+				if earlier, ok := positions[key]; ok && earlier < position {
+					return held[earlier].open
+				}
+				return nil
+			}), true
 		}
-		openers = append(openers, l.held[key])
+		held[position] = l.held[s.key()]
+		if _, repeated := positions[s.key()]; !repeated {
+			positions[s.key()] = position
+		}
 	}
-	return openers, added, nil
+	return held, added
+}
+
+func hold(in input, s section, earlier sectionFinder) heldSection {
+	readListing := sync.OnceValues(func() ([]byte, error) { return in.verified(s.listing) })
+	verify := sync.OnceValue(func() error {
+		_, err := readListing()
+		return cmp.Or(err, in.verifyBody(s))
+	})
+	return heldSection{verify, sync.OnceValues(func() (*archive, error) {
+		listing, err := readListing()
+		if err != nil {
+			return nil, err
+		}
+		return newArchive(in, s, listing, earlier)
+	})}
 }

@@ -2,6 +2,8 @@ package snapshot
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
 	"slices"
 	"strings"
 	"testing"
@@ -47,6 +49,32 @@ func TestIdentifierSurvivesAcrossClassesAndJars(t *testing.T) {
 	embedded, err := jarscan.ReadEmbedded(loader.Path[1].Source)
 	if err != nil || !slices.Equal(embedded, []jarscan.Embedded{{Group: "org.acme", Artifact: "oss", Version: "3"}}) {
 		t.Errorf("embedded = %v, %v", embedded, err)
+	}
+}
+
+func TestNamesOfResourcesAreKept(t *testing.T) {
+	kept := []string{"/rules/default.drl", "reference.conf", "META-INF/services/a.Codec"}
+	dropped := []string{"rules/absent.drl", "https://me:pw@host/a.conf", "pw=a.conf", "META-INF/services/pw"}
+	library := javatest.Compile(t, `package a; class Rules { String[] all = {"`+strings.Join(append(kept, dropped...), `", "`)+`"}; }`)
+	inst := roundTrip(t, withLib(library, javatest.Files{}.With("rules/default.drl", "")))
+	listed := &printer{contents: true}
+	listed.source(inst.Lib[0].Source, true)
+	for _, text := range slices.Concat(kept, dropped) {
+		if strings.Contains(listed.String(), text) != slices.Contains(kept, text) {
+			t.Errorf("%q is wrongly kept or dropped", text)
+		}
+	}
+}
+
+func TestSignaturesKeepTheirVerdict(t *testing.T) {
+	const manifest = "Built-By: hunter2\nMain-Class: a.Job\n"
+	for signed, stale := range map[string]bool{manifest: false, "Main-Class: other.Job\n": true} {
+		digest := sha256.Sum256([]byte(signed))
+		jar := javatest.Files{}.With(jarscan.ManifestName, manifest).With("META-INF/A.RSA", "").
+			With("META-INF/A.SF", "SHA-256-Digest-Manifest: "+base64.StdEncoding.EncodeToString(digest[:])+"\n")
+		if _, got := jarscan.StaleSignature(roundTrip(t, withLib(jar)).Lib[0].Source); got != stale {
+			t.Errorf("stale = %v for a signature of %q", got, signed)
+		}
 	}
 }
 

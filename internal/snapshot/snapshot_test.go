@@ -56,6 +56,24 @@ func TestRoundTripKeepsRealCodeAndExports(t *testing.T) {
 	}
 }
 
+func TestClassesThatJarsShareAreStoredOnce(t *testing.T) {
+	jdk, err := jarscan.OpenJDK(javatest.Home(t))
+	must(t, err)
+	library := javatest.Files{}
+	for _, entry := range jdk.Classes.Entries() {
+		if strings.HasPrefix(entry.Name, "java/time/") {
+			library[entry.Name], err = jdk.Classes.Read(entry)
+			must(t, err)
+		}
+	}
+	bundle := javatest.Merge(library, javatest.Files{"java/time/Clock.class": library["java/time/Year.class"]})
+	both := withLib(library, bundle)
+	requireSameText(t, new(printer).installation(roundTrip(t, both)), new(printer).installation(both))
+	if one, two := len(take(t, withLib(library))), len(take(t, both)); two > one*5/4 {
+		t.Errorf("one copy takes %d bytes, and two take %d", one, two)
+	}
+}
+
 func TestEqualInstallationsGiveEqualBytes(t *testing.T) {
 	files := tinyHome(t)
 	inst := install(t, files)

@@ -130,24 +130,9 @@ func pick[T any](d *decoder, table []T, index int) (item T) {
 	return table[index]
 }
 
-// Symbols are numbered in the order of first use, so the first use of one is written as 0 and any other as 1 + its index.
-
-func (e *encoder) use(index int, first bool) {
-	if first {
-		e.byte(0)
-	} else {
-		e.number(index + 1)
-	}
-}
-
-// use returns the index of a symbol. next is that of the first which has not been used yet.
-func (d *decoder) use(next *int) int {
-	if n := d.number(); n > 0 {
-		return n - 1
-	}
-	*next++
-	return *next - 1
-}
+// zigzag maps 0, -1, 1, -2 and so on to 0, 1, 2, 3.
+func zigzag(n int) int   { return max(2*n, -2*n-1) }
+func unzigzag(n int) int { return n>>1 ^ -(n & 1) }
 
 // numbering gives each distinct key the next index.
 type numbering[K comparable] map[K]int

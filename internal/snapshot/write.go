@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"errors"
 	"io"
 	"slices"
 
@@ -10,49 +11,87 @@ import (
 
 // Write stores an installation. Equal installations give equal bytes, wherever they lie.
 func Write(w io.Writer, inst *flink.Installation) error {
-	captures, indexes := distinctCaptures(inst)
-	var sources []jarscan.Source
-	for _, c := range captures {
-		sources = append(sources, c.source)
-		for _, nested := range c.nested {
-			if nested.err == nil {
-				sources = append(sources, nested.source)
-			}
-		}
+	all := collection{indexes: map[jarscan.Source]int{}, identities: map[Identity]int{}}
+	if err := all.addJars(inst); err != nil {
+		return err
 	}
-	identifiers := providerIdentifiers(sources)
+	arrangeLoans(all.captures)
+	sources := make([]jarscan.Source, len(all.captures))
+	for i, c := range all.captures {
+		sources[i] = c.source
+	}
+	needs := findNeeds(sources)
 	if inst.JDK.Classes != nil {
-		indexes[inst.JDK.Classes], captures = len(captures), append(captures, captureJDK(inst.JDK))
+		all.indexes[inst.JDK.Classes], all.captures = len(all.captures), append(all.captures, captureJDK(inst.JDK))
+	}
+	// Several at once keep the processors busy while one of them chooses its vocabulary.
+	if err := inParallel(len(all.captures), func(i int) error { return all.captures[i].prepare(needs) }); err != nil {
+		return err
 	}
 
 	out := &output{w: w}
 	out.header()
-	sections := make([]section, len(captures))
-	for i := range captures {
-		var err error
-		if sections[i], err = captures[i].write(out, identifiers); err != nil {
-			return err
-		}
-		captures[i] = nil // The hidden planner is held in memory.
+	for _, c := range all.captures {
+		c.write(out)
 	}
 	var e encoder
-	writeList(&e, sections, func(s section) { e.section(s, out.at) })
-	e.installation(inst, indexes)
-	out.trailer(out.chunk(pack(e)))
+	writeList(&e, all.captures, func(c *capture) { e.section(c.section, out.at) })
+	e.installation(inst, all.indexes)
+	out.trailer(out.chunk(packText(e)))
 	return out.err
 }
 
-// distinctCaptures returns each distinct JAR once, and the index among them of every JAR's source.
-func distinctCaptures(inst *flink.Installation) ([]*capture, map[jarscan.Source]int) {
-	var captures []*capture
-	indexes, identities := map[jarscan.Source]int{}, numbering[Identity]{}
-	for jar := range inst.Jars() {
-		index, first := identities.of(Digest(jar.Source))
-		if indexes[jar.Source] = index; first {
-			captures = append(captures, captureJar(jar.Source))
+// collection holds each distinct JAR once, after those nested in it.
+type collection struct {
+	captures   []*capture
+	indexes    map[jarscan.Source]int
+	identities map[Identity]int
+}
+
+// addJars takes opt/ last, so that no JAR on a class path borrows from one that need not be opened.
+func (all *collection) addJars(inst *flink.Installation) error {
+	used := slices.DeleteFunc(slices.Collect(inst.Jars()), func(jar *flink.Jar) bool { return slices.Contains(inst.Opt, jar) })
+	for _, jar := range append(used, inst.Opt...) {
+		c := all.add(jar.Source, true)
+		for _, nested := range c.nested {
+			if errors.Is(nested.err, errDamaged) {
+				return nested.err
+			}
 		}
 	}
-	return captures, indexes
+	return nil
+}
+
+func (all *collection) add(source jarscan.Source, withNested bool) *capture {
+	identity := Digest(source)
+	index, known := all.identities[identity]
+	if !known {
+		c := &capture{source: source, entries: source.Entries(), section: section{identity: identity}}
+		if withNested {
+			c.nested = all.addNested(source)
+		}
+		index, all.captures = len(all.captures), append(all.captures, c)
+		// A nested copy lacks its own nested JARs, and so cannot stand in for one that is not nested.
+		if withNested || !slices.ContainsFunc(c.entries, func(entry jarscan.Entry) bool { return flink.OpensNested(entry.Name) }) {
+			all.identities[identity] = index
+		}
+	}
+	all.indexes[source] = index
+	return all.captures[index]
+}
+
+func (all *collection) addNested(source jarscan.Source) (list []nestedCapture) {
+	for position, entry := range source.Entries() {
+		if flink.OpensNested(entry.Name) {
+			inner, err := jarscan.OpenNested(source, entry)
+			nested := nestedCapture{position: position, err: err}
+			if err == nil {
+				nested.capture = all.add(inner, false)
+			}
+			list = append(list, nested)
+		}
+	}
+	return list
 }
 
 func (e *encoder) installation(inst *flink.Installation, sections map[jarscan.Source]int) {
