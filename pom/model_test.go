@@ -129,7 +129,7 @@ func TestCyclesAndLimitsEndWithAMessage(t *testing.T) {
 
 func TestReactorAndThePOMBesideAJar(t *testing.T) {
 	w := New(t)
-	w.Write("pom.xml", Project("x:all:1", Tag("modules", Tag("module", "jobs/a"), Tag("module", "base"), Tag("module", "."))))
+	w.Write("pom.xml", Project("x:all:1", Tag("modules", Tag("module", "jobs/a"), Tag("module", "base"))))
 	w.Write("base/pom.xml", Project("x:base:1", Deps("x:lib:1")))
 	job := w.Write("jobs/a/pom.xml", Project(":a", Parent("x:base:1")))
 	Equal(t, listed(load(t, w, "jobs/a")), "[x:lib:1:compile]")

@@ -59,14 +59,18 @@ func (l *Loader) outline(path string) (*Model, error) {
 // aggregate walks <modules> from root. It carries on past a module that cannot be read, and returns the first such error.
 func (l *Loader) aggregate(root string) (modules map[Coordinates]string, paths []string, err error) {
 	modules = map[Coordinates]string{}
-	seen := map[string]bool{}
+	seen, open := map[string]bool{}, map[string]bool{}
 	var visit func(path string)
 	visit = func(path string) {
 		file := realPath(path)
+		if open[file] && err == nil {
+			err = fmt.Errorf("%s: its modules form a cycle", path)
+		}
 		if seen[file] {
 			return
 		}
-		seen[file] = true
+		seen[file], open[file] = true, true
+		defer delete(open, file)
 		m, failure := l.outline(path)
 		if len(seen) > MaxModules {
 			failure = fmt.Errorf("%s: more modules than the limit of %d", root, MaxModules)

@@ -139,6 +139,16 @@ func (w *workspace) run(status int, line string) (stdout, stderr string) {
 	return out.String(), errs.String()
 }
 
+// printed runs a command line that must reach a verdict, and returns both its streams.
+func (w *workspace) printed(line string) string {
+	w.Helper()
+	var out bytes.Buffer
+	if cli.Run(w.Context(), strings.Fields(line), w.env, nil, &out, &out) == 2 {
+		w.Fatalf("flinkvet %s: %s", line, &out)
+	}
+	return out.String()
+}
+
 func (w *workspace) report(status int, line string) *conflicts.Report {
 	w.Helper()
 	verb, rest, _ := strings.Cut(line, " ")

@@ -16,7 +16,7 @@ import (
 	"flinkvet/jarscan"
 )
 
-// MaxFiles limits the files under a folder of JARs, and the elements of a class path.
+// MaxFiles limits the files under a folder of JARs.
 const MaxFiles = 100_000
 
 func isJar(name string) bool { return strings.HasSuffix(name, ".jar") }
@@ -127,7 +127,7 @@ func (o *opener) withManifestTargets(paths []string) []string {
 		if err != nil {
 			identity = path
 		}
-		if seen[identity] || len(order) > MaxFiles {
+		if seen[identity] {
 			return
 		}
 		seen[identity] = true

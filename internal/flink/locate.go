@@ -142,6 +142,8 @@ func (l *locator) unseen(name string, role link.Role, why string) {
 		if _, err := url.Parse(name); err != nil || strings.Contains(query, "@") {
 			name = scheme + "://" // There is no telling where the password ends.
 		}
+	} else if !filepath.IsAbs(name) {
+		name = name[strings.LastIndexByte(name, '@')+1:] // A semicolon in a password splits its URL in two.
 	}
 	l.d.Unseen = append(l.d.Unseen, Unseen{Name: name, Role: role, Why: why})
 }

@@ -30,6 +30,9 @@ func (r *Reader) readScript(q *request) error {
 	if open := script.Unterminated; open != nil {
 		return fmt.Errorf("%s:%d: the %s that starts here never ends", r.Job, open.Line, open.What)
 	}
+	if script.TooDeep > 0 {
+		return fmt.Errorf("%s:%d: more than the limit of %d levels of parentheses", r.Job, script.TooDeep, sqltext.MaxDepth)
+	}
 	q.script = &analysis.Script{Name: display(r.Job), Script: script}
 	q.read("script", r.Job)
 	for _, location := range slices.Concat(r.Jars, r.Libraries) {

@@ -45,14 +45,25 @@ type lexer struct {
 	rest         string
 	line         int
 	unterminated *Unterminated
+	tooDeep      int // the line at which reading stopped
 }
+
+// MaxDepth limits the nesting of parentheses.
+const MaxDepth = 1000
 
 // statement appends the tokens up to the next semicolon.
 func (l *lexer) statement(tokens []token) []token {
-	for {
+	for depth := 0; ; {
 		t := l.next()
 		if t.kind == end || t.is(";") {
 			return tokens
+		}
+		if t.is(")") {
+			depth = max(depth-1, 0)
+		} else if t.is("(") {
+			if depth++; depth > MaxDepth {
+				l.tooDeep, l.rest = t.line, ""
+			}
 		}
 		tokens = append(tokens, t)
 		// The old forms of these statements take bare text, in which // and /* start no comment.

@@ -1,6 +1,9 @@
 package sqltext
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Read finds what a script, or a fragment of one, declares and uses. It never fails.
 func Read(text string) Script { return ReadPieces([]string{text}) }
@@ -22,6 +25,7 @@ func ReadPieces(pieces []string) Script {
 				r.statement(&cursor{tokens: tokens, start: Place{Piece: piece, Line: tokens[0].line, Statement: statements}})
 			}
 		}
+		r.TooDeep = cmp.Or(r.TooDeep, l.tooDeep)
 		if l.unterminated != nil && r.Unterminated == nil {
 			r.Unterminated = l.unterminated
 			r.Unterminated.Piece, r.Unterminated.Statement = piece, statements

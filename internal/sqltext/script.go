@@ -22,6 +22,8 @@ type Script struct {
 	Modules   []Module
 	// Unterminated is the first quote or comment that never ends, or nil. It is normal in a fragment.
 	Unterminated *Unterminated
+	// TooDeep is the line at which parentheses passed MaxDepth and reading stopped, or 0.
+	TooDeep int
 }
 
 // Place is where something stands.
