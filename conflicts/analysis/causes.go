@@ -176,6 +176,9 @@ func (f *Facts) CauseOf(b Break) *Cause {
 	if holder, ok := b.Run.NeighbourOf(b.Break); ok {
 		c.Used = f.PartOf(holder.Archive, holder.Entry.Name)
 	}
+	if super := f.inheritedFrom(c); super != nil {
+		c.Used, name = f.ClassPart(super), super.Name
+	}
 	if b.Absence != Present && c.Used.Archive == nil {
 		c.Used = f.olderThanAsked(c)
 	}
@@ -205,6 +208,19 @@ func (f *Facts) CauseOf(b Break) *Cause {
 		c.Blame, c.Culprit = Unfit, c.Used
 	}
 	return c
+}
+
+// inheritedFrom returns the nearest supertype from another library, where a library misses a member of its own class.
+func (f *Facts) inheritedFrom(c *Cause) *link.Class {
+	if c.Kind != link.MissingMember || c.Symbol.Name == classfile.Constructor || c.User.Key() != c.Used.Key() {
+		return nil
+	}
+	for _, super := range c.Target.Supertypes() {
+		if super.Archive != nil && !super.InJDK() && f.ClassPart(super).Key() != c.User.Key() {
+			return super
+		}
+	}
+	return nil
 }
 
 // olderThanAsked returns the bundled library that would have a missing class in the version that was asked for,

@@ -26,7 +26,7 @@ func (r *Run) followCluster() {
 	switch {
 	case f.Installation().Assumed, known != nil && known.trusted:
 		return
-	case known == nil && !slices.ContainsFunc(r.Overlaps, r.endsTrust) && !r.hasForeignParser():
+	case known == nil && !slices.ContainsFunc(r.Overlaps, r.endsTrust) && !r.hasForeignParser() && !r.hasForeignRoot(situation):
 		f.Sound.add(&soundPath{path: r.System.Path, situation: situation, trusted: true})
 		return
 	}
@@ -66,6 +66,14 @@ func (r *Run) endsTrust(o Overlap) bool {
 		return false
 	}
 	return slices.ContainsFunc(o.Different, func(name string) bool { return !r.VM.Substitutes(r.System, name, o.Loser) })
+}
+
+// hasForeignRoot reports whether a part of the distribution has been replaced outright, so that no overlap shows it.
+func (r *Run) hasForeignRoot(situation stock.Situation) bool {
+	return slices.ContainsFunc(stock.Roots(situation), func(root stock.Root) bool {
+		copies := slices.Collect(r.VM.Copies(r.System, root.Class))
+		return len(copies) == 1 && !copies[0].Archive.Trusted
+	})
 }
 
 // hasForeignParser reports whether Hadoop would read its configuration with an XML parser that is not the JDK's or its own.

@@ -132,6 +132,13 @@ func (r *Run) followUses() {
 	r.Walk.Run()
 }
 
+// Calls reports whether the job is likely to call a trusted method that matches.
+func (r *Run) Calls(matches func(classfile.Symbol) bool) bool {
+	return r.Walk != nil && slices.ContainsFunc(r.Walk.Entered(), func(step *link.Step) bool {
+		return step.Doubt <= Expected && step.Guards == 0 && matches(step.Method.Symbol())
+	})
+}
+
 // Driver returns the class that serves a JDBC URL, if the job can load one.
 func (r *Run) Driver(url Location) *link.Class {
 	driver, _ := stock.DriverFor(url.Scheme)

@@ -17,8 +17,11 @@ type mention struct {
 	// givenTo is the call that takes it as an argument, if it goes straight into one.
 	givenTo classfile.Symbol
 	reused  bool // it goes into other calls as well
-	guarded bool
-	sink    bool
+	// built is the whole text of the StringBuilder that this string starts, and continues is set on its later strings.
+	built     string
+	continues bool
+	guarded   bool
+	sink      bool
 }
 
 // habits is what the job's own code does with strings that are not constants.
@@ -101,6 +104,7 @@ func (c *collector) readOwnCode() {
 
 func (c *collector) readMethod(step *link.Step) {
 	first, lastPath := len(c.mentions), -1
+	var builders builderStack
 	where := classfile.Dotted(step.Method.Class.Name) + "." + sourceName(step.Method.Member().Name)
 	for ref, symbol := range c.Main.VM.Refs(step.Method) {
 		if ref.Op == classfile.String {
@@ -124,6 +128,7 @@ func (c *collector) readMethod(step *link.Step) {
 			m := &c.mentions[given]
 			m.givenTo, m.reused = symbol, m.givenTo.Name != ""
 		}
+		builders.follow(symbol, given, c.mentions)
 		switch {
 		case stock.TakesQuery(symbol):
 			c.hiddenQueries = c.hiddenQueries || given < 0 && symbol.Name != stock.ExecuteSQL || given < 0 && c.buildsQuery(first)

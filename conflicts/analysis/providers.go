@@ -8,6 +8,7 @@ import (
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
 )
 
 // Provider is a service provider as one loader finds it.
@@ -60,6 +61,22 @@ func (r *Run) construct(class *link.Class, start *link.Step) *link.Break {
 	for _, b := range walk.Breaks() {
 		if !b.Guarded && !b.Maybe && (!class.Trusted || involvesForeign(b)) {
 			return &b
+		}
+	}
+	return nil
+}
+
+// Unimplemented returns the break, if any, in calling every method of a service on one of its providers.
+func (r *Run) Unimplemented(p *Provider, service string) *link.Break {
+	declaring := p.Class.Supertype(service)
+	if p.Failure != nil || p.Class.Trusted || declaring == nil {
+		return p.Failure
+	}
+	for index, method := range declaring.Methods {
+		if method.Access.Has(classfile.Abstract) {
+			if _, fault := link.Select(p.Class, link.Method{Class: declaring, Index: index}); fault != nil {
+				return &link.Break{Fault: fault, At: link.Root("the discovery of "+classfile.SimpleName(service), 0)}
+			}
 		}
 	}
 	return nil

@@ -47,6 +47,9 @@ func (use FactoryUse) String() string { return fmt.Sprintf("the %s '%s'", use.Ki
 func (c *collector) readSQLPieces() {
 	var texts []string
 	for _, m := range c.mentions {
+		if m.text = cmp.Or(m.built, m.text); m.continues {
+			continue
+		}
 		if sqltext.LooksLikeSQL(m.text) {
 			c.explained[len(texts)] = (m.givenTo.Name == "explainSql" || m.givenTo.Name == "addInsertSql" && !c.runsSets) && !m.reused ||
 				strings.HasPrefix(strings.ToUpper(m.text), "EXPLAIN")
@@ -167,7 +170,7 @@ func (c *collector) readOptions(options sqltext.Options, how tableUse) {
 		place := c.place(option.Place)
 		switch url, isJDBC := strings.CutPrefix(option.Value, "jdbc:"); {
 		case isJDBC && option.Key == "url" && connector == "jdbc":
-			c.addDatabase(url, Location{Place: place, Certain: runs})
+			c.addDatabase(url, Location{Place: place, Certain: runs, Planned: certain})
 		case option.Key == "path" && onFiles && SchemeOf(option.Value) != "":
 			c.Paths = append(c.Paths, Location{Place: place, Scheme: SchemeOf(option.Value), Certain: certain, Sink: writes && runs && !c.batch})
 		case strings.HasSuffix(option.Key, "jaas.config"), option.Literal && option.Key != "connector":

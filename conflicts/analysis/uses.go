@@ -52,7 +52,9 @@ type Location struct {
 	Certain bool
 	// Sink is set when a file sink writes there, and Manager when the job's own code asks DriverManager for it.
 	Sink, Manager bool
-	Key           *stock.PathKey // the option that holds it
+	// Planned is set when the JDBC table connector has to find a dialect for it.
+	Planned bool
+	Key     *stock.PathKey // the option that holds it
 }
 
 // ClassUse is a class that is named in text.

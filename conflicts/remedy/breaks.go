@@ -72,10 +72,22 @@ func (p Proposer) forClusterLibrary(c *analysis.Cause) []Remedy {
 		remedies = append(remedies, guesses([]Remedy{p.Move(c.Culprit.Archive, PluginFolder(c.Culprit.Archive))})...)
 	}
 	if Installed(c.Culprit.Archive) {
-		remedies = append(remedies, guesses([]Remedy{p.RemoveJar(c.Culprit.Archive)})...)
-		remedies = append(remedies, p.OnCluster(conflicts.ClusterReplace, fmt.Sprintf("replace %s with the version that %s was built against", c.Culprit.Archive.Name, c.User.Label()), nil))
+		// The cluster's own code may reach a JAR only by reflection, and then not show that it misses it.
+		if c.Culprit.Archive != c.User.Archive || hasOtherCopy(c) {
+			remedies = append(remedies, guesses([]Remedy{p.RemoveJar(c.Culprit.Archive)})...)
+		}
+		fitting := "the version that " + c.User.Label() + " was built against"
+		if c.Culprit.Archive == c.User.Archive {
+			fitting = "the version that goes with " + c.Used.Label()
+		}
+		remedies = append(remedies, p.OnCluster(conflicts.ClusterReplace, "replace "+c.Culprit.Archive.Name+" with "+fitting, nil))
 	}
 	return remedies
+}
+
+// hasOtherCopy reports whether the archive whose reference fails hides classes of another, which may serve instead.
+func hasOtherCopy(c *analysis.Cause) bool {
+	return slices.ContainsFunc(c.Run.Overlaps, func(o analysis.Overlap) bool { return o.Winner == c.User.Archive })
 }
 
 // restoreLostCopy lets a copy that lost during packaging win instead.

@@ -28,6 +28,9 @@ func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
 		return []Remedy{p.Swap(part.Archive, p.Install(own, "lib"), own.Artifact+" "+own.Version)}
 	case !part.InJob():
 		remedies := []Remedy{p.OnCluster(conflicts.ClusterReplace, fmt.Sprintf("replace %s with its build for Flink %s", part.Label(), line), nil)}
+		if Installed(part.Archive) && hasOtherCopy(c) {
+			remedies = slices.Concat(guesses([]Remedy{p.RemoveJar(part.Archive)}), remedies)
+		}
 		if guava.Version != "" {
 			remedies = append(remedies, p.Install(guava, "lib"))
 		}

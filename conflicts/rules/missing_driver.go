@@ -15,12 +15,11 @@ import (
 var missingDriver = Rule{
 	ID:          "missing-driver",
 	Title:       "A JDBC URL has no driver",
-	Explanation: "Flink's JDBC connector brings no drivers. The job names a `jdbc:` URL of a well-known database, and no class path has that database's driver, or no service file lists it.",
-	Exceptions:  []string{"java.sql.SQLException: No suitable driver found for", "java.lang.ClassNotFoundException: com.mysql.cj.jdbc.Driver"},
+	Explanation: "Flink's JDBC connector brings no drivers. The job names a `jdbc:` URL of a well-known database, and no class path has that database's driver, or no service file lists it. The table connector also needs a dialect for the database, which from its release 3.3 is a module of its own.",
+	Exceptions:  []string{"java.sql.SQLException: No suitable driver found for", "java.lang.ClassNotFoundException: com.mysql.cj.jdbc.Driver", "Could not find any jdbc dialect factory that can handle url"},
 	Cures:       "Bundle the driver or put it in `lib/`, beside the connector.",
 	Check: func(f *analysis.Facts) []Problem {
-		var problems []Problem
-		r := clusterRun(f)
+		problems, r := checkDialects(f), clusterRun(f)
 		for _, url := range f.Uses.Databases {
 			driver, known := stock.DriverFor(url.Scheme)
 			if !known || !hasCluster(f) || f.Uses.AddsJars || r.VM.Unseen(r.Context, driver.Classes[0]) {

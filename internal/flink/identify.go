@@ -77,13 +77,29 @@ func (inst *Installation) Trusts(jar *Jar) bool {
 		(name.scala == "" || dist.scala == "" || name.scala == dist.scala)
 	switch jar.Role {
 	case RoleLib:
-		return slices.Contains(stockLibraries, name.artifact) || sameRelease && (isDist(jar.Name) || slices.Contains(stockLib, name.artifact))
+		return slices.Contains(stockLibraries, name.artifact) && !inst.isOddLog4j(name) || sameRelease && (isDist(jar.Name) || slices.Contains(stockLib, name.artifact))
 	case RolePlugin:
 		return sameRelease && strings.HasPrefix(name.artifact, "flink-") && !strings.Contains(name.artifact, "connector")
 	case RoleOpt:
 		return sameRelease && slices.Contains(sqlClientJars, name.artifact)
 	}
 	return false
+}
+
+// isOddLog4j reports whether a JAR is one of Log4j's that is not in the version of most of them, as after a partial upgrade.
+func (inst *Installation) isOddLog4j(name jarName) bool {
+	isLog4j := func(n jarName) bool {
+		return strings.HasPrefix(n.artifact, "log4j-") && slices.Contains(stockLibraries, n.artifact)
+	}
+	agreement := 0
+	for _, jar := range inst.Lib {
+		if other := splitName(jar.Name); isLog4j(other) && other.version == name.version {
+			agreement++
+		} else if isLog4j(other) {
+			agreement--
+		}
+	}
+	return isLog4j(name) && agreement < 0
 }
 
 // libOrder compares names as Flink's scripts order them: by sort(1) in the locale, and flink-dist last.

@@ -78,6 +78,10 @@ func (w *Walk) followReflection(a *activation, index int, method Method, step St
 			keepLikeliest(&w.discovered, class.Name, step) // some libraries read service files themselves
 		}
 		if !a.own {
+			// With no plain constructor, it is rather a key, as in pipeline.get(Handler.class).
+			if w.literal(a, operand).Method(classfile.Constructor, "()V") < 0 && strings.HasPrefix(symbol.Name, "get") {
+				return
+			}
 			step = step.plus(doubtOfClassLiteral)
 		}
 		w.reflectOn(a, w.literal(a, operand), false, step)

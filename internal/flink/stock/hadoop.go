@@ -1,9 +1,11 @@
 package stock
 
 import (
+	"slices"
 	"strings"
 
 	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
 )
 
 // Hadoop starts the names of the classes that HADOOP_CLASSPATH supplies.
@@ -28,3 +30,9 @@ const (
 	RPCWrapper  = Hadoop + "ipc/RpcWritable"
 	YarnMessage = Hadoop + "yarn/proto/YarnServiceProtos$RegisterApplicationMasterRequestProto"
 )
+
+// OpensHadoopFileSystem reports whether a call makes Hadoop discover its file systems, through the context loader.
+func OpensHadoopFileSystem(method classfile.Symbol) bool {
+	return method.Class == HadoopBase && slices.Contains([]string{"get", "getLocal", "newInstance", "getFileSystemClass"}, method.Name) ||
+		method.Class == Hadoop+"fs/Path" && method.Name == "getFileSystem"
+}

@@ -49,7 +49,7 @@ func Roots(s Situation) []Root {
 	}
 	onYarn := s.Target.OnYarn()
 	add(true, Root{SLF4JToLog4j, "getLogger"}, Root{SLF4JToLog4j, "getContext"}, Root{"org/apache/logging/log4j/core/impl/Log4jContextFactory", ""},
-		Root{"org/apache/logging/log4j/core/LoggerContext", "start"}, Root{"org/slf4j/LoggerFactory", "bind"})
+		Root{"org/apache/logging/log4j/core/LoggerContext", "start"}, Root{"org/slf4j/LoggerFactory", "bind"}, Root{"org/apache/logging/log4j/LogManager", "getContext"})
 	add(s.Tasks,
 		Root{entryPoints[s.Target], "main"}, Root{runtime + "rpc/RpcEndpoint", "internalCallOnStart"},
 		Root{runtime + "security/modules/HadoopModuleFactory", ""}, Root{runtime + "security/modules/JaasModuleFactory", ""})

@@ -23,6 +23,7 @@ const (
 	FileSystemFactory = base + "core/fs/FileSystemFactory"
 	PipelineExecutors = base + "core/execution/PipelineExecutorFactory"
 	ClusterClients    = base + "client/deployment/ClusterClientFactory"
+	RPCSystems        = runtime + "rpc/RpcSystemLoader"
 	JDBCDriver        = "java/sql/Driver"
 )
 
@@ -105,34 +106,6 @@ func ArtifactFor(identifier string) string {
 		return "flink-sql-connector-" + identifier
 	}
 	return connectors[identifier]
-}
-
-// Driver is a JDBC driver: any of its classes serves the URL.
-type Driver struct {
-	Classes  []string
-	Artifact string
-}
-
-var drivers = map[string]Driver{
-	"mysql":      {[]string{"com/mysql/cj/jdbc/Driver", "com/mysql/jdbc/Driver", "org/mariadb/jdbc/Driver"}, "com.mysql:mysql-connector-j:8.4.0"},
-	"mariadb":    {[]string{"org/mariadb/jdbc/Driver"}, "org.mariadb.jdbc:mariadb-java-client:3.4.1"},
-	"postgresql": {[]string{"org/postgresql/Driver"}, "org.postgresql:postgresql:42.7.3"},
-	"oracle":     {[]string{"oracle/jdbc/OracleDriver", "oracle/jdbc/driver/OracleDriver"}, "com.oracle.database.jdbc:ojdbc8:19.3.0.0"},
-	"sqlserver":  {[]string{"com/microsoft/sqlserver/jdbc/SQLServerDriver"}, "com.microsoft.sqlserver:mssql-jdbc:10.2.1.jre8"},
-	"db2":        {[]string{"com/ibm/db2/jcc/DB2Driver"}, "com.ibm.db2:jcc:11.5.9.0"},
-	"clickhouse": {[]string{"com/clickhouse/jdbc/ClickHouseDriver", "ru/yandex/clickhouse/ClickHouseDriver"}, "com.clickhouse:clickhouse-jdbc:0.6.5"},
-	"derby":      {[]string{"org/apache/derby/jdbc/EmbeddedDriver", "org/apache/derby/jdbc/ClientDriver"}, "org.apache.derby:derby:10.14.2.0"},
-	"h2":         {[]string{"org/h2/Driver"}, "com.h2database:h2:2.2.224"},
-	"hsqldb":     {[]string{"org/hsqldb/jdbc/JDBCDriver"}, "org.hsqldb:hsqldb:2.5.2"},
-	"sqlite":     {[]string{"org/sqlite/JDBC"}, "org.xerial:sqlite-jdbc:3.46.1.0"},
-	"trino":      {[]string{"io/trino/jdbc/TrinoDriver"}, "io.trino:trino-jdbc:435"},
-	"hive2":      {[]string{"org/apache/hive/jdbc/HiveDriver"}, "org.apache.hive:hive-jdbc:3.1.3"},
-}
-
-// DriverFor returns the driver of a subprotocol, the "mysql" of "jdbc:mysql://…".
-func DriverFor(subprotocol string) (Driver, bool) {
-	driver, ok := drivers[subprotocol]
-	return driver, ok
 }
 
 // PlainConnector returns the connector that a SQL JAR is a relocated build of, or "".

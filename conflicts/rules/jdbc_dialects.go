@@ -1,0 +1,58 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+)
+
+// checkDialects finds the URLs for which the JDBC table connector has no dialect.
+func checkDialects(f *analysis.Facts) []Problem {
+	r := f.Main
+	var problems []Problem
+	for _, url := range f.Uses.Databases {
+		if !url.Planned || !hasCluster(f) || f.Uses.AddsJars || r.VM.Unseen(r.Context, stock.JDBCConnector) {
+			continue
+		}
+		var asked *link.Class
+		served := false
+		for _, service := range stock.DialectServices {
+			if class := r.VM.Load(r.Context, service); class.Usable() {
+				asked = cmp.Or(asked, class)
+				served = served || slices.ContainsFunc(r.VM.Providers(r.Context, class), func(p link.Provider) bool {
+					return !strings.HasPrefix(p.Class.Name, stock.JDBCConnector) || stock.IsDialectFor(p.Class.Name, url.Scheme)
+				})
+			}
+		}
+		if asked == nil || served {
+			continue
+		}
+		connector := f.ClassPart(asked)
+		p := Problem{Key: "dialect " + url.Scheme, Finding: conflicts.Finding{
+			Severity: conflicts.Error, Process: r.Name, Symbol: "jdbc:" + url.Scheme,
+			Message: fmt.Sprintf("%s names a jdbc:%s URL, for which %s has no dialect", url.Where, url.Scheme, connector),
+			Throws:  "java.lang.IllegalStateException", Detail: "Could not find any jdbc dialect factory that can handle url",
+		}, Remedies: func(p remedy.Proposer) []remedy.Remedy { return supplyDialect(p, connector, url.Scheme) }}
+		p.blame(f, connector)
+		p.at(f, url.Place)
+		problems = append(problems, p)
+	}
+	return problems
+}
+
+func supplyDialect(p remedy.Proposer, connector analysis.Part, subprotocol string) []remedy.Remedy {
+	advice := "the flink-connector-jdbc module for " + subprotocol + ", or that database's own connector"
+	if !connector.InJob() {
+		return []remedy.Remedy{p.OnCluster(conflicts.ClusterAdd, "put "+advice+" in lib/", nil)}
+	}
+	merge := remedy.MergeServices()
+	merge.Guess = true
+	return []remedy.Remedy{merge, remedy.Say(conflicts.AddDependency, "add "+advice)}
+}

@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"flinkvet/conflicts"
+	"flinkvet/conflicts/analysis"
+	"flinkvet/conflicts/remedy"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+)
+
+// checkHadoopFileSystems finds a class among Hadoop's file systems that does not load. Hadoop loads them all before
+// it opens any, and survives only what ServiceLoader wraps.
+func checkHadoopFileSystems(f *analysis.Facts) []Problem {
+	var problems []Problem
+	for _, r := range f.Runs {
+		// A per-job client deploys from inside main, where the job's loader is the context loader.
+		deploys := f.Deployment.Target == flink.YarnPerJob && r.Client && f.Uses.Executes
+		usesHDFS := slices.ContainsFunc(f.Uses.Paths, func(path analysis.Location) bool { return path.Certain && path.Scheme == "hdfs" })
+		loader := r.Context
+		switch {
+		case !hasCluster(f):
+			continue
+		case deploys, usesHDFS, r.Calls(stock.OpensHadoopFileSystem):
+		case f.Deployment.Target.OnYarn():
+			loader = r.System
+		default:
+			continue
+		}
+		for _, provider := range r.VM.Providers(loader, r.VM.Load(loader, stock.HadoopBase)) {
+			if provider.Fault == nil || provider.Fault.Throws == link.ServiceConfigurationError || provider.Class.Trusted {
+				continue
+			}
+			p := providerProblem(f, r, &analysis.Provider{Provider: provider, Failure: &link.Break{Fault: provider.Fault, At: link.Root("Hadoop's discovery of file systems", 0)}}, stock.HadoopBase, conflicts.Error)
+			if part := f.ClassPart(provider.Class); part.InJob() && stock.IsHadoopCore(provider.Class.Name) {
+				p.blame(f, part)
+				p.Key, p.Remedies = analysis.BundledHadoop, func(p remedy.Proposer) []remedy.Remedy { return append(p.ForBundledHadoop(), p.Unbundle(part)...) }
+			}
+			problems = append(problems, p)
+		}
+	}
+	return problems
+}
+
+// checkRPCSystems finds a loader of another release among those that every process compares as it starts.
+func checkRPCSystems(f *analysis.Facts) []Problem {
+	r := clusterRun(f)
+	var problems []Problem
+	for _, provider := range r.Discover(r.System, stock.RPCSystems) {
+		if b := r.Unimplemented(provider, stock.RPCSystems); b != nil && b.Throws == link.AbstractMethodError && hasCluster(f) {
+			cause := f.CauseOf(r.Grade(*b))
+			p := fromCause(f, cause, fmt.Sprintf("%s is built for another Flink than %s, and every process loads its %s", cause.Culprit, f.Installation().Version, classfile.SimpleName(provider.Class.Name)))
+			if cause.Culprit.InJob() {
+				p.Key, p.Remedies = analysis.BundledFlink, remedy.Proposer.ForBundledFlink
+			}
+			problems = append(problems, p)
+		}
+	}
+	return problems
+}
