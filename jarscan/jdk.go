@@ -37,11 +37,12 @@ func openJDK(home string) (JDK, error) {
 		lib = filepath.Join(home, filepath.FromSlash(lib))
 		var classes Source
 		var err error
-		if isFile(filepath.Join(lib, "modules")) {
+		switch {
+		case isFile(filepath.Join(lib, "modules")):
 			classes, err = openImage(filepath.Join(lib, "modules"))
-		} else if isFile(filepath.Join(lib, "rt.jar")) {
+		case isFile(filepath.Join(lib, "rt.jar")):
 			classes, err = openRuntimeJars(lib)
-		} else {
+		default:
 			continue
 		}
 		if err != nil {

@@ -29,8 +29,8 @@ func StaleSignature(source Source) (string, bool) {
 	var files []Entry
 	blocks := map[string]bool{}
 	for _, entry := range source.Entries() {
-		if upper := ""; IsSignature(entry.Name) {
-			if upper = strings.ToUpper(entry.Name); strings.HasSuffix(upper, ".SF") {
+		if IsSignature(entry.Name) {
+			if upper := strings.ToUpper(entry.Name); strings.HasSuffix(upper, ".SF") {
 				files = append(files, entry)
 			} else {
 				blocks[strings.TrimSuffix(upper, path.Ext(upper))] = true

@@ -103,6 +103,8 @@ func TestASignalWhileWritingLeavesNoPartialFile(t *testing.T) {
 				return staged != nil
 			})
 			s.must(cmd.Process.Signal(signal))
+			time.Sleep(time.Millisecond)
+			_ = cmd.Process.Signal(signal) // timeout(1) sends two.
 			if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 2 || stderr.String() != "flinkvet: interrupted\n" {
 				t.Errorf("%v: %v, %q", signal, cmd.ProcessState, &stderr)
 			}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"flinkvet/internal/cli"
 )
@@ -15,6 +16,7 @@ func main() {
 	// A closed pipe becomes a write error, so that temporary files are still removed.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop) // A second interrupt ends the process at once.
+	// A later interrupt ends the process at once. One that follows straight away, as from timeout(1), lets it clean up.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	os.Exit(cli.Run(ctx, os.Args[1:], os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 }
