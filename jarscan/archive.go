@@ -144,7 +144,7 @@ func (a *Archive) read(entry Entry) ([]byte, error) {
 	}
 	data := make([]byte, record.size)
 	if _, err := io.ReadFull(in.stream, data); err != nil {
-		return nil, fmt.Errorf("cannot be inflated: %w", err)
+		return nil, classfile.Malformed(fmt.Errorf("cannot be inflated: %w", err))
 	}
 	return data, nil
 }

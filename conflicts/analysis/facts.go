@@ -158,9 +158,23 @@ func (f *Facts) findOtherScala() string {
 func (f *Facts) Unread() []link.Unread {
 	var unread []link.Unread
 	for _, r := range f.Runs {
+		for _, jar := range r.System.Path {
+			if !jar.Trusted {
+				r.read(jar, jarscan.ManifestName) // without it, what the JAR's Class-Path adds is unknown
+			}
+		}
 		unread = append(append(unread, r.VM.Unread()...), r.unread...)
 	}
 	return unread
+}
+
+// read returns a resource of an archive, or nil. One that is there and cannot be read is noted.
+func (r *Run) read(jar *flink.Jar, name string) []byte {
+	data, _, err := jarscan.ReadFile(jar.Source, name)
+	if err != nil {
+		r.unread = append(r.unread, link.Unread{Archive: jar, Err: err})
+	}
+	return data
 }
 
 // openedPackages returns the JDK packages that the JVM options give the class path.

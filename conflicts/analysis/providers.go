@@ -37,7 +37,7 @@ func (r *Run) Discover(loader *link.Loader, service string) []*Provider {
 	}
 	for _, found := range r.VM.Providers(loader, r.VM.Load(loader, service)) {
 		provider := &Provider{Provider: found, Loader: loader}
-		start := link.Root("the discovery of "+service[strings.LastIndexByte(service, '/')+1:], 0)
+		start := link.Root("the discovery of "+classfile.SimpleName(service), 0)
 		if found.Fault != nil {
 			provider.Failure = &link.Break{Fault: found.Fault, At: start}
 		} else if found.Class.Usable() && !isAsShipped(found.Class) {
@@ -141,10 +141,10 @@ func (r *Run) Beside(jar *flink.Jar) *link.Loader {
 
 // Offers returns the provider of a service in jar whose method returns the identifier, or nil.
 func (r *Run) Offers(jar *flink.Jar, service, method, identifier string) *link.Class {
-	data, _, _ := jarscan.ReadFile(jar.Source, jarscan.ServicesFolder+strings.ReplaceAll(service, "/", "."))
+	data := r.read(jar, jarscan.ServicesFolder+classfile.Dotted(service))
 	loader := r.Beside(jar)
 	for _, name := range jarscan.ParseServices(data) {
-		p := &Provider{Provider: link.Provider{Class: r.VM.Load(loader, strings.ReplaceAll(name, ".", "/"))}}
+		p := &Provider{Provider: link.Provider{Class: r.VM.Load(loader, classfile.Internal(name))}}
 		if r.Identifier(p, method) == identifier {
 			return p.Class
 		}
@@ -164,7 +164,7 @@ func (r *Run) Asks(service string) (link.Step, bool) {
 // Lists reports whether any service file that the job sees names a provider. Both names are dotted.
 func (r *Run) Lists(service, provider string) bool {
 	for file := range r.VM.Resources(r.Context, jarscan.ServicesFolder+service) {
-		if data, _ := file.Archive.Source.Read(file.Entry); slices.Contains(jarscan.ParseServices(data), provider) {
+		if slices.Contains(jarscan.ParseServices(r.read(file.Archive, file.Entry.Name)), provider) {
 			return true
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/sqltext"
 	"flinkvet/internal/textfile"
-	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
 
@@ -86,7 +85,7 @@ func (c *collector) resource(name string) (string, string) {
 		return "", ""
 	}
 	for _, name := range []string{strings.TrimPrefix(name, "/"), path.Join(classfile.Package(c.Entry.Name), name)} {
-		if data, ok, err := jarscan.ReadFile(c.JobJar().Source, name); ok && err == nil {
+		if data := c.Main.read(c.JobJar(), name); data != nil {
 			text, _ := textfile.Decode(data)
 			return name, text
 		}

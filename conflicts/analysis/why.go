@@ -23,7 +23,7 @@ func (r *Run) WhyFirst(loader *link.Loader, first, second link.Copy, isClass boo
 	switch {
 	case first.Loader == nil:
 		return "the JDK's classes come first"
-	case first.Loader == second.Loader && first.Loader == r.System:
+	case first.Loader == r.System && second.Loader == r.System:
 		return r.Ordering
 	case first.Loader == second.Loader:
 		return "it comes earlier on the " + first.Loader.Name + " loader's class path"

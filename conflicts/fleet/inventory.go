@@ -117,23 +117,11 @@ func settingsOf(d *flink.Deployment) map[string]variant {
 	for _, key := range loaderKeys {
 		items := config.List(key)
 		if flink.NamesLocations(key) {
-			for i, location := range items {
-				items[i] = withoutSecrets(location)
-			}
+			items = flink.WithoutCredentials(items)
 		}
 		settings[key] = variant{label: cmp.Or(strings.Join(items, ";"), "not set")}
 	}
 	return settings
-}
-
-// withoutSecrets drops a URL's user, password and query.
-func withoutSecrets(location string) string {
-	scheme, rest, isURL := strings.Cut(location, "://")
-	if !isURL {
-		return location
-	}
-	rest, _, _ = strings.Cut(rest, "?")
-	return scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:]
 }
 
 // startUp returns the other settings that bear on an audit, with their places. Host names and the like do not.

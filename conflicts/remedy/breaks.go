@@ -16,6 +16,9 @@ import (
 
 // For lists the remedies for a group of broken references.
 func (p Proposer) For(c *analysis.Cause) []Remedy {
+	if c.Kind == link.Malformed {
+		return []Remedy{p.forDamaged(c.Used)}
+	}
 	switch c.Blame {
 	case analysis.Absent:
 		return p.forAbsent(c)
@@ -33,6 +36,13 @@ func (p Proposer) For(c *analysis.Cause) []Remedy {
 		return p.forOtherJava(c)
 	}
 	return p.forUnfit(c)
+}
+
+func (p Proposer) forDamaged(part analysis.Part) Remedy {
+	if part.InJob() {
+		return Say(conflicts.Packaging, "build the job again from clean, and see that no resource filter rewrites class files", "mvn clean package")
+	}
+	return p.OnCluster(conflicts.ClusterReplace, "replace "+part.Label()+" with a whole copy", nil)
 }
 
 func (p Proposer) forUnfit(c *analysis.Cause) []Remedy {

@@ -84,11 +84,12 @@ func (p Proposer) forDisplacing(c *analysis.Cause) []Remedy {
 	displaced := c.Displaced()
 	if c.Culprit.InJob() {
 		var remedies []Remedy
-		if strings.HasPrefix(displaced.Name, stock.Package) && !c.Culprit.Own {
+		switch {
+		case strings.HasPrefix(displaced.Name, stock.Package) && !c.Culprit.Own:
 			remedies = p.ForBundledFlink()
-		} else if stock.IsHadoopCore(displaced.Name) && !c.Culprit.Own {
+		case stock.IsHadoopCore(displaced.Name) && !c.Culprit.Own:
 			return p.ForBundledHadoop()
-		} else {
+		default:
 			remedies = p.Unbundle(c.Culprit)
 		}
 		if p.jobOnSystemPath() {

@@ -25,10 +25,10 @@ var javaVersion = Rule{
 	Claims: func(c *analysis.Cause) bool { return c.Blame == analysis.OtherJava },
 	Words: func(f *analysis.Facts, c *analysis.Cause) string {
 		release := f.Installation().JDK.Release
-		switch {
-		case c.Kind == link.TooNew:
+		switch c.Kind {
+		case link.TooNew:
 			return fmt.Sprintf("%s is compiled for Java %d, but the cluster runs Java %d", c.Culprit, c.Target.Release(), release)
-		case c.Kind == link.Incompatible:
+		case link.Incompatible:
 			return fmt.Sprintf("%s uses %s in a way that Java %d does not allow", c.User, link.Describe(c.Symbol), release)
 		}
 		return fmt.Sprintf("%s uses %s, which Java %d lacks", c.User, link.Describe(c.Symbol), release)

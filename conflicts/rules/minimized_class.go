@@ -43,7 +43,7 @@ func checkLookUps(f *analysis.Facts, r *analysis.Run, step *link.Step) (Problem,
 	for ref, symbol := range r.VM.Refs(step.Method) {
 		name, _, computed := strings.Cut(symbol.Name, "\x01")
 		computed = computed || strings.HasSuffix(name, ".") || ref.Op == classfile.String && link.LooksLikeClass(name) && isAppended(r, step.Method, name)
-		if ref.Op != classfile.String || ref.Catches != 0 || step.Guards != 0 || !link.LooksLikeClass(name) && !(computed && link.LooksLikeClass(name+"X")) {
+		if ref.Op != classfile.String || ref.Catches != 0 || step.Guards != 0 || !link.LooksLikeClass(name) && (!computed || !link.LooksLikeClass(name+"X")) {
 			continue
 		}
 		if part.Archive == nil {

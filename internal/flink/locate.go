@@ -1,7 +1,6 @@
 package flink
 
 import (
-	"net/url"
 	"path"
 	"path/filepath"
 	"strings"
@@ -13,6 +12,7 @@ import (
 // locator finds the JARs behind the paths and URLs of a submission.
 type locator struct {
 	DeployOptions
+	scrubber
 	d     *Deployment
 	files *opener
 	jars  map[Jar]*Jar
@@ -135,17 +135,9 @@ func mayHoldJars(name string) bool {
 const whyRemote = "it is remote, and no local copy was given"
 
 func (l *locator) unseen(name string, role link.Role, why string) {
-	// A URL may carry a password or a signature.
-	if scheme, rest, isURL := strings.Cut(name, "://"); isURL {
-		rest, query, _ := strings.Cut(rest, "?")
-		name = scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:]
-		if _, err := url.Parse(name); err != nil || strings.Contains(query, "@") {
-			name = scheme + "://" // There is no telling where the password ends.
-		}
-	} else if !filepath.IsAbs(name) {
-		name = name[strings.LastIndexByte(name, '@')+1:] // A semicolon in a password splits its URL in two.
+	if safe, ok := l.scrub(name); ok {
+		l.d.Unseen = append(l.d.Unseen, Unseen{Name: safe, Role: role, Why: why})
 	}
-	l.d.Unseen = append(l.d.Unseen, Unseen{Name: name, Role: role, Why: why})
 }
 
 // borrow returns a JAR of the installation in another role, or nothing if it cannot be read.

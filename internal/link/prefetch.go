@@ -65,7 +65,7 @@ func (p *prefetcher) next() (errand, bool) {
 func (p *prefetcher) work() {
 	defer func() { _ = recover() }() // the walk meets the same class, and its caller reports the panic
 	for e, ok := p.next(); ok; e, ok = p.next() {
-		code, err := e.class.Class.Code()
+		code, err := e.class.Code()
 		switch {
 		case err != nil:
 		case e.method < 0:

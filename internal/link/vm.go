@@ -2,6 +2,7 @@ package link
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -165,4 +166,25 @@ func objectClass() *classfile.Class {
 		object.Methods = append(object.Methods, classfile.Member{Name: method[:at], Desc: method[at:], Access: classfile.Public})
 	}
 	return object
+}
+
+// Operand returns the string constant or class literal that a call of the method is given, if any.
+func (vm *VM) Operand(method Method, call classfile.Ref) (classfile.Symbol, bool) {
+	if call.Arg == 0 || !call.Op.Invokes() {
+		return classfile.Symbol{}, false
+	}
+	code := vm.Code(method.Class)
+	return code.Symbols[code.Bodies[method.Index][call.Arg-1].Symbol], true
+}
+
+// Refs yields the references of a method, each with its symbol.
+func (vm *VM) Refs(method Method) iter.Seq2[classfile.Ref, classfile.Symbol] {
+	return func(yield func(classfile.Ref, classfile.Symbol) bool) {
+		code := vm.Code(method.Class)
+		for _, ref := range code.Bodies[method.Index] {
+			if ref.Op < classfile.Branch && !yield(ref, code.Symbols[ref.Symbol]) {
+				return
+			}
+		}
+	}
 }

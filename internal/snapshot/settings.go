@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ func keptSettings(config flink.Config) (kept []flink.Setting, standard bool) {
 	for _, s := range settings {
 		switch {
 		case flink.NamesLocations(s.Key):
-			s.Value = config.EditList(s.Value, withoutCredentials)
+			s.Value = config.EditList(s.Value, flink.WithoutCredentials)
 		case slices.ContainsFunc(stock.PathKeys, func(k stock.PathKey) bool { return k.Key == s.Key }):
 			s.Value = schemeOnly(s.Value)
 		case slices.Contains(stock.JavaOptionKeys, s.Key):
@@ -45,32 +44,6 @@ func schemeOnly(path string) string {
 		return ""
 	}
 	return "file://"
-}
-
-// withoutCredentials keeps the host and path of each location, by which its JARs are found and reported.
-func withoutCredentials(locations []string) []string {
-	var kept []string
-	torn := false // a semicolon in a password or query makes the rest of it look like another location
-	for _, location := range locations {
-		scheme, rest, isURL := strings.Cut(location, "://")
-		if !isURL {
-			if !torn || strings.HasPrefix(location, "/") {
-				kept = append(kept, location)
-			}
-			continue
-		}
-		rest, query, hasQuery := strings.Cut(rest, "?")
-		if !strings.HasPrefix(rest, "/") {
-			rest = rest[strings.LastIndexByte(rest, '@')+1:]
-		}
-		host, _, _ := strings.Cut(rest, "/")
-		_, err := url.Parse("//" + host)
-		if torn = hasQuery || err != nil; err != nil || strings.Contains(query, "@") {
-			rest = "" // There is no telling where the password ends.
-		}
-		kept = append(kept, scheme+"://"+rest)
-	}
-	return kept
 }
 
 // moduleOptions keeps the JVM options that open or export a package to the class path.

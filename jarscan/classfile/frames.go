@@ -25,9 +25,9 @@ const maxFrameEntries = 1 << 22
 func (r *reader) readFrames(at int, locals []string) {
 	pc, count := -1, r.u2(at)
 	for at += 2; count > 0 && r.err == nil; count-- {
-		kind, delta := r.u1(at), 0
-		at++
-		if delta = kind & 63; kind >= 247 {
+		kind := r.u1(at)
+		delta := kind & 63
+		if at++; kind >= 247 {
 			delta = r.u2(at)
 			at += 2
 		}

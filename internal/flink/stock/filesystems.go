@@ -45,9 +45,9 @@ func IsFileScheme(scheme string) bool {
 
 // Classes that decide what a file system can do.
 const (
-	FileSystem       = base + "core/fs/FileSystem"
-	HadoopBase       = "org/apache/hadoop/fs/FileSystem"
-	HDFS             = "org/apache/hadoop/hdfs/DistributedFileSystem"
+	FileSystem = base + "core/fs/FileSystem"
+	HadoopBase = "org/apache/hadoop/fs/FileSystem"
+	HDFS       = "org/apache/hadoop/hdfs/DistributedFileSystem"
 )
 
 // The messages with which a file system refuses a recoverable writer.

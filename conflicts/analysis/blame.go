@@ -1,0 +1,148 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"flinkvet/conflicts/build"
+	"flinkvet/internal/flink"
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+	"flinkvet/pom"
+	"flinkvet/pom/tree"
+)
+
+// CauseOf finds the part to blame for a break.
+func (f *Facts) CauseOf(b Break) *Cause {
+	c := &Cause{Break: b, User: f.ClassPart(b.From), Used: f.ClassPart(b.Target)}
+	name := b.Target.Name
+	if holder, ok := b.Run.NeighbourOf(b.Break); ok {
+		c.Used = f.PartOf(holder.Archive, holder.Entry.Name)
+	}
+	if super := f.inheritedFrom(c); super != nil {
+		c.Used, name = f.ClassPart(super), super.Name
+	}
+	if b.Absence != Present && c.Used.Archive == nil {
+		c.Used = f.olderThanAsked(c)
+	}
+	trusted := c.Used.Archive == nil || c.Used.Archive.Trusted
+	switch {
+	case b.Kind == link.TwoLoaders:
+		c.Blame, c.Culprit = Doubled, f.secondCopy(b)
+	case b.Kind == link.TooNew:
+		c.Blame, c.Culprit = OtherJava, c.Used
+	case b.From != nil && !b.From.Trusted && b.From.Displaces == nil && !strings.HasPrefix(name, "scala/") && !strings.HasPrefix(name, stock.Package) && f.blameHidden(c):
+	case b.Displaced() != nil:
+		c.Blame, c.Culprit = Displacing, f.ClassPart(b.Displaced())
+	case b.Target.InJDK() || link.HasPrefix(name, stock.JDKOnly) || b.Absence != Present && stock.LeftTheJDK(name) != nil:
+		c.Blame, c.Culprit = OtherJava, c.User
+	case strings.HasPrefix(name, "scala/") && f.otherScala != "":
+		c.Blame, c.Culprit = OtherScala, c.User
+	case b.Absence != Present && f.blameLeftOut(c):
+	case strings.HasPrefix(name, stock.Package) && f.isOwn(name) && f.blameHidden(c): // the job's patch of a class of Flink's
+	case strings.HasPrefix(name, stock.Package) && trusted && (c.Used.Archive != nil || strings.HasPrefix(name, stock.Shaded) || f.isBuiltForOtherFlink(c)):
+		c.Blame, c.Culprit = OtherFlink, c.User
+	case f.blameHidden(c):
+	case c.Used.Archive == nil:
+		c.Blame, c.Culprit = Absent, c.User
+	case trusted:
+		c.Blame, c.Culprit = Unfit, c.User
+	default:
+		c.Blame, c.Culprit = Unfit, c.Used
+	}
+	return c
+}
+
+// inheritedFrom returns the nearest supertype from another library, where a library misses a member of its own class.
+func (f *Facts) inheritedFrom(c *Cause) *link.Class {
+	if c.Kind != link.MissingMember || c.Symbol.Name == classfile.Constructor || c.User.Key() != c.Used.Key() {
+		return nil
+	}
+	for _, super := range c.Target.Supertypes() {
+		if super.Archive != nil && !super.InJDK() && f.ClassPart(super).Key() != c.User.Key() {
+			return super
+		}
+	}
+	return nil
+}
+
+// olderThanAsked returns the bundled library that would have a missing class in the version that was asked for,
+// where the class's whole package is new. Without that version's JAR, it goes by the packages above.
+func (f *Facts) olderThanAsked(c *Cause) Part {
+	if node := f.Build.PassedOver(c.Target.Name + ".class"); node != nil {
+		return f.DependencyPart(node)
+	}
+	root := LibraryPackage(c.Target.Name)
+	for pkg := classfile.Package(c.Target.Name); c.User.Node != nil && !c.Maybe && len(pkg) >= len(root) && pkg != ""; pkg = classfile.Package(pkg) {
+		if holder, ok := c.Run.PackageHolder(pkg); ok {
+			part := f.PartOf(holder.Archive, holder.Entry.Name)
+			if part.Node != nil && slices.ContainsFunc(f.Build.Graph.Paths(part.Group, part.Artifact), func(path []*tree.Node) bool {
+				return pom.CompareVersions(path[len(path)-1].Version, part.Version) > 0
+			}) {
+				return part
+			}
+		}
+	}
+	return Part{}
+}
+
+// secondCopy returns, of two copies that meet, the one that is easier to do without: the job's, or else the foreign one.
+func (f *Facts) secondCopy(b Break) Part {
+	own, other := b.Target, b.Other
+	if other == nil {
+		other = b.From
+	}
+	if other.Archive.Role == flink.RoleJob && own.Archive.Role != flink.RoleJob || own.Trusted && !other.Trusted {
+		own = other
+	}
+	return f.ClassPart(own)
+}
+
+// blameLeftOut blames a dependency that has the missing class, but that the build keeps out of the JAR.
+func (f *Facts) blameLeftOut(c *Cause) bool {
+	holders := f.Build.Holders(c.Target.Name + ".class")
+	at := slices.IndexFunc(holders, func(h build.Holder) bool { return !h.Packed })
+	if at < 0 {
+		return false
+	}
+	node := holders[at].Node
+	if node.Group == stock.Group && node.Scope == pom.Provided && !f.Installation().Assumed &&
+		(strings.HasPrefix(node.Artifact, "flink-shaded") || stock.IsRuntimeArtifact(node.Group, node.Artifact) && !f.IsClusterRelease(node.Version)) {
+		return false
+	}
+	if c.Used.Archive != nil && !c.Used.Archive.Trusted && !c.Used.InJob() {
+		return false // the cluster has the library, in another version
+	}
+	c.Blame, c.Culprit = Absent, Part{Node: node, Coordinates: node.Coordinates}
+	return true
+}
+
+// IsClusterRelease reports whether a Flink artifact's version is of the cluster's release line.
+func (f *Facts) IsClusterRelease(version string) bool {
+	parsed, ok := flink.ParseVersion(version)
+	return !ok || !f.Installation().Version.Known() || parsed.Line() == f.Installation().Version.Line()
+}
+
+// isBuiltForOtherFlink reports whether a missing class of Flink's lies in a module that the cluster has.
+func (f *Facts) isBuiltForOtherFlink(c *Cause) bool {
+	if slices.ContainsFunc(f.Build.Holders(c.Target.Name+".class"), func(h build.Holder) bool { return stock.IsRuntimeArtifact(h.Node.Group, h.Node.Artifact) }) {
+		return true
+	}
+	return stock.InRuntimePackage(c.Target.Name)
+}
+
+// blameHidden blames the loss of a copy that the user was meant to get.
+func (f *Facts) blameHidden(c *Cause) bool {
+	loader := c.Run.Context
+	if c.From != nil && c.From.Loader != nil {
+		loader = c.From.Loader
+	}
+	for copied := range c.Run.VM.Copies(loader, c.Target.Name) {
+		if copied.Archive != c.Target.Archive && copied.Archive.Role == flink.RoleJob && !c.Used.InJob() {
+			c.Blame, c.Culprit = Hidden, f.PartOf(copied.Archive, copied.Entry.Name)
+			return true
+		}
+	}
+	return false
+}
