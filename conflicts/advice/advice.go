@@ -37,6 +37,9 @@ const (
 	enoughForWarning = 1
 )
 
+// tidying holds the kinds of edit that are safe to make for a mere warning.
+var tidying = []conflicts.FixKind{conflicts.Provided, conflicts.Exclude, conflicts.Packaging}
+
 // Advise proposes and checks cures for every error and warning. gradle words them for a Gradle build.
 func Advise(f *analysis.Facts, problems []rules.Problem, gradle bool) []Advised {
 	a := &adviser{Scenario: f.Scenario, problems: problems, gradle: gradle}
@@ -123,7 +126,24 @@ func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cu
 	} else {
 		unverified = append(uncovering, unverified...)
 	}
-	return append(verified, unverified[:min(len(unverified), enoughForError+1)]...)
+	cures := slices.Concat(verified, unverified[:min(len(unverified), enoughForError+1)])
+	for i := range cures {
+		a.qualify(&cures[i].Fix, problem.Severity, len(verified) > 0)
+	}
+	return cures
+}
+
+// qualify settles whether `fix` would make an edit: an unchecked one only for an error that nothing checked
+// cures, and for a warning only one that is checked and safe.
+func (a *adviser) qualify(fix *conflicts.Fix, severity conflicts.Severity, anyVerified bool) {
+	if severity == conflicts.Error {
+		fix.Automatic = fix.Automatic && (fix.Verified || !anyVerified)
+	} else {
+		fix.Automatic = fix.Automatic && fix.Verified && slices.Contains(tidying, fix.Kind)
+	}
+	if fix.Verified && a.Job == nil && !a.Audit() {
+		fix.Caveats = append(fix.Caveats, "with no JAR, only the dependencies could be checked")
+	}
 }
 
 // remains reports whether a changed scenario still has the problem.

@@ -29,9 +29,6 @@ type Step struct {
 // mostSteps ends a search in which each cure brings up something else.
 const mostSteps = 20
 
-// tidying holds the kinds of edit that are safe to make for a mere warning.
-var tidying = []conflicts.FixKind{conflicts.Provided, conflicts.Exclude, conflicts.Packaging}
-
 // MakePlan applies checked cures one at a time, judging each on the outcome of those before it, and then
 // the unchecked ones for errors that nothing checked cures. keep says which findings count; it may be nil.
 func MakePlan(s analysis.Scenario, keep func(conflicts.Finding) bool) (*Plan, error) {
@@ -64,7 +61,7 @@ func MakePlan(s analysis.Scenario, keep func(conflicts.Finding) bool) (*Plan, er
 	}
 	for _, problem := range plan.Remaining {
 		at := slices.IndexFunc(problem.Cures, func(c Cure) bool { return c.Fix.Automatic })
-		if problem.Severity == conflicts.Error && at >= 0 && !problem.Cures[0].Fix.Verified && !plan.Unbuilt {
+		if at >= 0 && !problem.Cures[at].Fix.Verified && !plan.Unbuilt {
 			take(problem, problem.Cures[at])
 		}
 	}
@@ -89,8 +86,7 @@ func (plan *Plan) next(facts *analysis.Facts, open []rules.Problem, keep func(co
 		}
 		advised := Advised{Problem: problem, Cures: a.choose(problem, propose(facts, problem))}
 		for _, cure := range advised.Cures {
-			if cure.Fix.Verified && cure.Fix.Automatic && !plan.Unbuilt && len(plan.Steps) < mostSteps &&
-				(problem.Severity == conflicts.Error || slices.Contains(tidying, cure.Kind)) {
+			if cure.Fix.Verified && cure.Fix.Automatic && !plan.Unbuilt && len(plan.Steps) < mostSteps {
 				return advised, cure, true
 			}
 		}

@@ -20,10 +20,15 @@ public class L {
 	public static void take(Base b) {}
 	public static void name(int i, String s) {}
 	public boolean isDebugEnabled() { return false; }
+	public boolean isCacheEnabled() { return false; }
+	public <T> T get(ConfigOption<T> option) { return null; }
+	public static Boolean boxed() { return true; }
 	public static class Base {}
 	public static class Derived extends Base {}
 	public interface Function extends java.io.Serializable { void apply(); }
 }`
+
+const option = `package lib; public class ConfigOption<T> { public static ConfigOption<Boolean> FAST; }`
 
 // scenario is a method that was compiled from a few statements.
 type scenario struct {
@@ -38,7 +43,7 @@ func compile(t *testing.T, body string) scenario {
 	t.Helper()
 	source := "package job; import lib.L; import static lib.L.*;\n" +
 		"class J { void run(int n, boolean a, boolean b, Object o, L l) throws Throwable {\n" + body + "\n} void own() {} }"
-	return load(t, body, parse(t, javatest.Compile(t, library, source)["job/J.class"]))
+	return load(t, body, parse(t, javatest.Compile(t, library, option, source)["job/J.class"]))
 }
 
 func load(t *testing.T, body string, class *Class) scenario {
@@ -99,6 +104,30 @@ func TestDoubt(t *testing.T) {
 		if got := compile(t, body).ref("hit").Doubt; got != want {
 			t.Errorf("%s: doubt %d, want %d", body, got, want)
 		}
+	}
+}
+
+func TestASwitchIsTakenToBeOff(t *testing.T) {
+	for body, want := range map[string]Doubt{
+		`if (l.isCacheEnabled()) hit();`:                   6 * Halving,
+		`if (Boolean.getBoolean("fast")) hit();`:           6 * Halving,
+		`if (l.get(lib.ConfigOption.FAST)) hit();`:         6 * Halving,
+		`if (l.get(lib.ConfigOption.FAST)) return; hit();`: 0,
+		`if (boxed()) hit();`:                              Halving,
+	} {
+		if got := compile(t, body).ref("hit").Doubt; got != want {
+			t.Errorf("%s: doubt %d, want %d", body, got, want)
+		}
+	}
+}
+
+func TestTheWayPastAGuardClauseIsLikelyButNotCertain(t *testing.T) {
+	work := strings.Repeat("other();", 20)
+	if ref := compile(t, "if (a) return; hit();"+work).ref("hit"); ref.Doubt >= Halving || ref.Marks&Conditional == 0 {
+		t.Errorf("past a guard clause: doubt %d, marks %b", ref.Doubt, ref.Marks)
+	}
+	if ref := compile(t, "if (a) other(); hit();"+work).ref("hit"); ref.Doubt != 0 || ref.Marks&Conditional != 0 {
+		t.Errorf("after the branches have joined: doubt %d, marks %b", ref.Doubt, ref.Marks)
 	}
 }
 

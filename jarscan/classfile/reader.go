@@ -177,7 +177,7 @@ func (r *reader) branch(index, op int) {
 	if tested.origin != 0 {
 		source := r.ref(tested.origin)
 		if op == opIfeq || op == opIfne {
-			odds = oddsOfTrue(source.Op, r.symbols[source.Symbol].Name)
+			odds = oddsOfTrue(source.Op, r.symbols[source.Symbol].Name, r.readsOption(tested.origin))
 		}
 		if source.Op == GetStatic || source.Op == InvokeStatic || source.Op.Invokes() && source.Arg != 0 && odds == 0.5 {
 			branch = r.emit(Branch, 0, 0, tested.origin)
@@ -194,13 +194,18 @@ func (r *reader) branch(index, op int) {
 	r.fork(index, to, odds, branch)
 }
 
-func oddsOfTrue(op Op, name string) float32 {
+// readsOption reports whether the call before the last one looked an option up, as in config.get(OPTION).booleanValue().
+func (r *reader) readsOption(last uint16) bool {
+	return last > 1 && r.ref(last-1).Op.Invokes() && strings.Contains(r.symbols[r.ref(last-1).Symbol].Desc, "/ConfigOption;")
+}
+
+func oddsOfTrue(op Op, name string, fromOption bool) float32 {
 	switch {
 	case name == "$assertionsDisabled":
 		return 1 - oddsOfDebugging
 	case name == "isDebugEnabled", name == "isTraceEnabled", name == "isLoggable":
 		return oddsOfDebugging
-	case name == "getBoolean" && op == InvokeStatic, name != "isEnabled" && (strings.HasSuffix(name, "Enabled") || strings.HasPrefix(name, "enable") || strings.HasPrefix(name, "isEnable")):
+	case name == "getBoolean", name == "booleanValue" && fromOption, name != "isEnabled" && (strings.HasSuffix(name, "Enabled") || strings.HasPrefix(name, "enable") || strings.HasPrefix(name, "isEnable")):
 		return oddsOfFeature
 	case op == InstanceOf, strings.HasPrefix(name, "equals"), name == "startsWith", name == "endsWith", name == "isAssignableFrom":
 		return oddsOfSelection
