@@ -1,8 +1,10 @@
 package flink
 
 import (
+	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -43,7 +45,11 @@ func (l *locator) local(location string) (string, bool) {
 // in the name of one of its JARs or folders, as /opt/flink/usrlib/job.jar does. place is that name.
 func (inst *Installation) Installed(file string) (jars []*Jar, place string) {
 	var places []string
-	if name, ok := relativeTo(inst.Home, file); ok && inst.Home != "" {
+	home := inst.Home
+	if home == "" && !inst.Assumed {
+		home = homeAround(file) // a snapshot stands for the installation that the path is in
+	}
+	if name, ok := relativeTo(home, file); ok && home != "" {
 		places = []string{name}
 	} else if !exists(file) {
 		slashed := "/" + strings.TrimPrefix(path.Clean(filepath.ToSlash(file)), "/")
@@ -66,6 +72,17 @@ func (inst *Installation) Installed(file string) (jars []*Jar, place string) {
 		}
 	}
 	return nil, ""
+}
+
+// homeAround returns the Flink home on this machine that a path lies in, or "".
+func homeAround(file string) string {
+	for folder := filepath.Dir(file); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		lib, _ := os.ReadDir(filepath.Join(folder, "lib"))
+		if slices.ContainsFunc(lib, func(entry os.DirEntry) bool { return isDist(entry.Name()) }) {
+			return folder
+		}
+	}
+	return ""
 }
 
 // classpath opens the elements of a class path, where a folder holds classes rather than JARs.
