@@ -84,3 +84,16 @@ func (b *Build) ownSource() jarscan.Source {
 	}
 	return nil
 }
+
+// CompiledHere returns the test of whether an entry of the job JAR comes from no dependency. Where the
+// project's compiled classes are at hand it asks them, which spares a search of every dependency.
+func (b *Build) CompiledHere() func(jarscan.Entry) bool {
+	own := b.ownSource()
+	return func(entry jarscan.Entry) bool {
+		if own == nil || len(own.Entries()) == 0 {
+			return b.Origin(entry) == nil
+		}
+		_, found := own.Find(jarscan.KeyOf(b.Unrelocated(entry.Name)))
+		return found
+	}
+}

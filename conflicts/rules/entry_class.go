@@ -75,10 +75,10 @@ func proposeEntryClass(p remedy.Proposer) []remedy.Remedy {
 func mainClasses(f *analysis.Facts) []string {
 	const mostRead = 3000
 	var found []string
-	source, read := f.JobJar().Source, 0
+	source, own, read := f.JobJar().Source, f.Build.CompiledHere(), 0
 	for _, entry := range source.Entries() {
 		name, ok := entry.ClassName()
-		if !ok || strings.Contains(name, "$") || strings.HasPrefix(name, stock.Package) && !strings.Contains(name, "example") || f.Build.Origin(entry) != nil {
+		if !ok || strings.Contains(name, "$") || strings.HasPrefix(name, stock.Package) && !strings.Contains(name, "example") || !own(entry) {
 			continue
 		}
 		// Packaging puts the project's own classes first.
