@@ -13,6 +13,7 @@ const (
 	oddsOfLoopBody  = 7.0 / 8
 	oddsOfMainPath  = 5.0 / 6  // the long way through a method, where the other side soon returns
 	oddsOfSelection = 1.0 / 4  // one name, type or enum constant among several
+	oddsOfOptIn     = 1.0 / 8  // someone has called the setter of a flag that starts false
 	oddsOfFeature   = 1.0 / 64 // a feature that has a switch is on
 	oddsOfDebugging = 1.0 / 64 // debug logging or assertions are on
 )

@@ -5,6 +5,7 @@ const (
 	opLdc             = 18
 	opLdcW            = 19
 	opLdc2W           = 20
+	opIconst0         = 3
 	opIload           = 21
 	opAload           = 25
 	opIload0          = 26

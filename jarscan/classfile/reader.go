@@ -18,7 +18,8 @@ type reader struct {
 	checks   []Check
 	checked  map[[2]string]bool
 	refs     []Ref
-	indies   []int // offsets of the bootstrap methods
+	indies   []int             // offsets of the bootstrap methods
+	flags    map[string]writes // found when first needed
 
 	method     int
 	firstRef   int
@@ -43,6 +44,7 @@ func readCode(c *Class) (*Code, error) {
 	f := *c.file
 	r.file, r.class, r.symbols, r.checks, r.refs, r.indies = &f, c, r.symbols[:0], r.checks[:0], r.refs[:0], r.indies[:0]
 	r.symbolOf = zeroed(r.symbolOf, len(f.pool))
+	r.flags = nil
 	clear(r.checked)
 
 	ends := make([]int, len(c.Methods))
@@ -178,6 +180,9 @@ func (r *reader) branch(index, op int) {
 		source := r.ref(tested.origin)
 		if op == opIfeq || op == opIfne {
 			odds = oddsOfTrue(source.Op, r.symbols[source.Symbol].Name, r.readsOption(tested.origin))
+			if odds == 0.5 && source.Op == GetField && r.isOptIn(r.symbols[source.Symbol]) {
+				odds = oddsOfOptIn
+			}
 		}
 		if source.Op == GetStatic || source.Op == InvokeStatic || source.Op.Invokes() && source.Arg != 0 && odds == 0.5 {
 			branch = r.emit(Branch, 0, 0, tested.origin)
