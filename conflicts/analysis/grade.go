@@ -62,7 +62,7 @@ func (r *Run) absence(b link.Break) Absence {
 		return Mismatch
 	case strings.HasPrefix(name, stock.Package), stock.LeftTheJDK(name) != nil:
 		return LeftOut
-	case stock.IsHadoopCore(name) && b.From != nil && strings.Contains(b.From.Name, "/flink/"):
+	case stock.IsHadoopCore(name) && r.facts.isForFlink(b):
 		return LeftOut // code for Flink expects Hadoop of the cluster
 	case slices.ContainsFunc(r.facts.Build.Holders(name+".class"), isMeantToBeThere):
 		return LeftOut
@@ -72,10 +72,29 @@ func (r *Run) absence(b link.Break) Absence {
 	return Optional
 }
 
+// isForFlink reports whether a break lies in code that is written for Flink, or on a path through such a part of the same project.
+func (f *Facts) isForFlink(b link.Break) bool {
+	if b.From == nil {
+		return false
+	}
+	for step := b.At; step != nil; step = step.Caller {
+		if class := step.Method.Class; class != nil && !f.IsOwn(class) {
+			if project, _, ok := strings.Cut(class.Name, "/flink/"); ok && project != "org/apache" && strings.HasPrefix(b.From.Name, project+"/") {
+				return true
+			}
+		}
+	}
+	return strings.Contains(b.From.Name, "/flink/")
+}
+
 // NeighbourOf returns a class of a missing class's package that the loader which missed it can see.
 func (r *Run) NeighbourOf(b link.Break) (link.Copy, bool) {
 	holder, ok := r.PackageHolder(classfile.Package(b.Target.Name))
 	if !ok || b.Target.Archive != nil {
+		return link.Copy{}, false
+	}
+	// Hive and others put a few classes into Hadoop's packages, which does not make them a Hadoop.
+	if _, hadoop := r.VM.Locate(b.Target.Loader, stock.HadoopConfiguration); !hadoop && stock.IsHadoopCore(b.Target.Name) {
 		return link.Copy{}, false
 	}
 	name, _ := strings.CutSuffix(holder.Entry.Name, ".class")
@@ -113,6 +132,8 @@ func (r *Run) allowance(b Break) (link.Doubt, bool) {
 		return likely, !b.Maybe
 	case b.ThroughCluster():
 		return configured, true
+	case b.Absence == LeftOut && b.Maybe && stock.IsHadoopCore(b.Symbol.Class):
+		return Expected + link.Halving, true // code that uses Hadoop at all uses it on most of its branches
 	case b.Absence == LeftOut && b.Maybe:
 		return Expected, true
 	case strings.HasPrefix(b.Target.Name, "scala/") && r.facts.OtherScala() != "":

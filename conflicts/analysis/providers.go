@@ -112,16 +112,16 @@ func (r *Run) Selected(use FactoryUse) []*Provider {
 	return found
 }
 
-// LegacyCatalogs returns the factories of the old kind that may make a catalog. They match on properties and have no
-// identifier, so where there are several, their class names decide.
-func (r *Run) LegacyCatalogs(use FactoryUse) []*Provider {
-	if use.Kind != Catalog {
+// LegacyFactories returns the factories of the old kind that may make a catalog or a module. They match on properties
+// and have no identifier, so where there are several, their class names decide.
+func (r *Run) LegacyFactories(use FactoryUse) []*Provider {
+	if use.Kind != Catalog && use.Kind != Module {
 		return nil
 	}
 	var all, named []*Provider
 	for _, service := range stock.LegacyFactories {
 		for _, p := range r.Discover(r.Context, service) {
-			if !p.Class.Trusted && p.Class.Supertype(stock.CatalogFactory) != nil {
+			if !p.Class.Trusted && p.Class.Supertype(use.Interfaces[0]) != nil {
 				if all = append(all, p); strings.Contains(strings.ToLower(p.Class.Name), use.Identifier) {
 					named = append(named, p)
 				}

@@ -21,6 +21,9 @@ func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
 	part, line := c.Culprit, p.Installation().Version.Line()
 	guava := pom.Coordinates{Group: stock.Group, Artifact: "flink-shaded-guava", Version: stock.ShadedGuava(c.Target.Name)}
 	switch {
+	case part.Own && guava.Version != "":
+		// Flink's Guava is a library like any other, and the source can stay as it is.
+		return []Remedy{Add(guava.Name() + ":" + guava.Version), p.Install(guava, "lib"), p.RebuildForCluster(true)}
 	case part.Own:
 		return []Remedy{p.RebuildForCluster(true)}
 	case Installed(part.Archive) && stock.RuntimeModule(part.Archive.Source) != "":

@@ -9,13 +9,14 @@ import (
 	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
+	"flinkvet/jarscan/classfile"
 )
 
 var bundledFlink = Rule{
 	ID:    "bundled-flink",
 	Title: "The job JAR carries Flink's own runtime",
 	Explanation: "In a session the cluster's classes win, and the copy is only weight. On YARN the job JAR comes before `flink-dist` on the class path, so its copy replaces " +
-		"the cluster's, and the cluster's own code may no longer link. A vendor's build can differ from Apache's of the same version number. " +
+		"the cluster's, and the cluster's own code may no longer link, nor read the job graph that the client wrote. A vendor's build can differ from Apache's of the same version number. " +
 		"It is an error where that happens, and otherwise a warning.",
 	Exceptions: []string{"java.lang.NoSuchFieldError: DEPLOYMENT_MODE", "java.lang.NoSuchMethodError: org.apache.flink."},
 	Cures:      "Declare `flink-core` and the other runtime modules as `provided`, at the cluster's version, even where they arrive transitively.",
@@ -46,6 +47,11 @@ var bundledFlink = Rule{
 			p.Message = fmt.Sprintf("%s carries classes of %s, which the cluster supplies", jar.Name, stock.RuntimeModule(jar.Source))
 		}
 		p.Notes = []string{"on YARN, a bundled copy takes the place of the cluster's"}
+		if r, class, field := f.UnwrittenField(); class != nil {
+			p.Severity, p.Process, p.Throws, p.Symbol = conflicts.Error, r.Name, "java.lang.NullPointerException", classfile.Dotted(class.Name)+"."+field
+			p.Notes = []string{fmt.Sprintf("the %s reads the client's %s with the job's copy of that class, whose field %s the client does not write",
+				r.Name, classfile.SimpleName(class.Name), field)}
+		}
 		return []Problem{p}
 	},
 }

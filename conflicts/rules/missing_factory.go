@@ -68,7 +68,7 @@ func unserved(f *analysis.Facts) []analysis.FactoryUse {
 		mayServe := func(p *analysis.Provider) bool {
 			return !p.Class.Trusted && use.Serves(p) && r.Identifier(p, "factoryIdentifier") == "" && !p.Unloadable()
 		}
-		return len(r.Selected(use)) > 0 || slices.ContainsFunc(r.Discover(r.Context, stock.Factory), mayServe) || len(r.LegacyCatalogs(use)) > 0
+		return len(r.Selected(use)) > 0 || slices.ContainsFunc(r.Discover(r.Context, stock.Factory), mayServe) || len(r.LegacyFactories(use)) > 0
 	})
 }
 

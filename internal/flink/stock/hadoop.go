@@ -11,6 +11,9 @@ import (
 // Hadoop starts the names of the classes that HADOOP_CLASSPATH supplies.
 const Hadoop = "org/apache/hadoop/"
 
+// HadoopConfiguration is a class that every Hadoop has.
+const HadoopConfiguration = Hadoop + "conf/Configuration"
+
 // IsHadoopCore reports whether a class is Hadoop's own, rather than that of a project which shares its package.
 func IsHadoopCore(class string) bool {
 	return strings.HasPrefix(class, Hadoop) && !link.HasPrefix(class[len(Hadoop):], []string{"hive/", "hbase/", "ozone/", "shaded/"})

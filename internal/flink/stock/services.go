@@ -30,6 +30,9 @@ const (
 // LegacyFactories are the names that the old TableFactory service has had.
 var LegacyFactories = []string{factories + "TableFactory", base + "table/legacy/factories/TableFactory"}
 
+// Submitted holds the classes by which a client hands a job's settings to the cluster, in Java's serialized form.
+var Submitted = []string{base + "api/common/ExecutionConfig", base + "runtime/jobgraph/JobGraph"}
+
 // TokenServices are discovered on the class path and in every plugin, and must not repeat a service name.
 var TokenServices = []string{base + "core/security/token/DelegationTokenProvider", base + "core/security/token/DelegationTokenReceiver"}
 
