@@ -37,6 +37,9 @@ const (
 	enoughForWarning = 1
 )
 
+// mostAtOnce bounds memory on a machine with many cores: each trial holds an analysis of its own.
+const mostAtOnce = 4
+
 // tidying holds the kinds of edit that are safe to make for a mere warning.
 var tidying = []conflicts.FixKind{conflicts.Provided, conflicts.Exclude, conflicts.Packaging}
 
@@ -45,7 +48,7 @@ func Advise(f *analysis.Facts, problems []rules.Problem, gradle bool) []Advised 
 	a := &adviser{Scenario: f.Scenario, problems: problems, gradle: gradle}
 	advised := make([]Advised, len(problems))
 	var group parallel.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(min(runtime.GOMAXPROCS(0), mostAtOnce))
 	for i, problem := range problems {
 		advised[i].Problem = problem
 		if problem.Severity == conflicts.Note {
