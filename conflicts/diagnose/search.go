@@ -3,6 +3,7 @@ package diagnose
 import (
 	"iter"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -10,12 +11,16 @@ import (
 	"flinkvet/conflicts/rules"
 	"flinkvet/internal/link"
 	"flinkvet/internal/logs"
+	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
 
 // mostReferrers bounds the methods that are followed because they name what is missing.
 const mostReferrers = 20
+
+// batchSize is how many entries a search reads ahead.
+const batchSize = 256
 
 // trial is a scenario, judged with one proof for each failure.
 type trial struct {
@@ -138,16 +143,37 @@ func (t trial) referrers(failure *logs.Failure, proof analysis.Proof) (users, de
 func (t trial) foreignClasses(yield func(*classfile.Class) bool) {
 	for loader := t.Main.Context; loader != nil; loader = loader.Parent {
 		for _, jar := range slices.DeleteFunc(slices.Clone(loader.Path), func(jar *link.Archive) bool { return jar.Trusted }) {
-			for _, entry := range jar.Source.Entries() {
-				if _, ok := entry.ClassName(); !ok {
-					continue
-				}
-				if class, err := jarscan.ParseClass(jar.Source, entry); err == nil && !yield(class) {
-					return
+			for batch := range slices.Chunk(jar.Source.Entries(), batchSize) {
+				for _, class := range readClasses(jar.Source, batch) {
+					if class != nil && !yield(class) {
+						return
+					}
 				}
 			}
 		}
 	}
+}
+
+// readClasses reads classes and their code on every core. It leaves nil for any other entry.
+func readClasses(source jarscan.Source, entries []jarscan.Entry) []*classfile.Class {
+	classes, cores := make([]*classfile.Class, len(entries)), runtime.GOMAXPROCS(0)
+	var group parallel.Group
+	for first := range cores {
+		group.Go(func() error {
+			for i := first; i < len(entries); i += cores {
+				if _, ok := entries[i].ClassName(); !ok {
+					continue
+				}
+				if class, err := jarscan.ParseClass(source, entries[i]); err == nil {
+					_, _ = class.Code()
+					classes[i] = class
+				}
+			}
+			return nil
+		})
+	}
+	_ = group.Wait()
+	return classes
 }
 
 func methodsUsing(class *classfile.Class, wanted func(classfile.Symbol) bool) []classfile.Symbol {
