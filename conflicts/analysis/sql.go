@@ -129,6 +129,11 @@ func (c *collector) readSQL() {
 		if option, _ := catalog.Options.Get("type"); option.Literal && !stock.IsBuiltInCatalog(option.Value) {
 			c.addFactory(FactoryUse{Place: c.place(option.Place), Kind: Catalog, Identifier: option.Value, Interfaces: []string{stock.CatalogFactory}, Certain: true})
 		}
+		for _, option := range catalog.Options {
+			if url, isJDBC := strings.CutPrefix(option.Value, "jdbc:"); isJDBC && (option.Key == "uri" || option.Key == "base-url") {
+				c.addDatabase(url, Location{Place: c.place(option.Place), Certain: true, Catalog: true})
+			}
+		}
 	}
 	for _, module := range c.SQL.Modules {
 		if module.Literal && module.Name != "core" && module.Options.Value("type") == "" {

@@ -52,6 +52,8 @@ type Location struct {
 	Certain bool
 	// Sink is set when a file sink writes there, and Manager when the job's own code asks DriverManager for it.
 	Sink, Manager bool
+	// Catalog is set when a catalog connects to it, through DriverManager and from wherever its own JAR is.
+	Catalog bool
 	// Planned is set when the JDBC table connector has to find a dialect for it.
 	Planned bool
 	Key     *stock.PathKey // the option that holds it

@@ -26,17 +26,17 @@ var missingDriver = Rule{
 				continue
 			}
 			p := Problem{Key: "absent " + analysis.LibraryPackage(driver.Classes[0]), Finding: conflicts.Finding{
-				Severity: errorIf(url.Certain && (f.Uses.Executes || url.Manager)), Process: r.Name, Symbol: "jdbc:" + url.Scheme,
+				Severity: errorIf(url.Certain && (f.Uses.Executes || url.Manager || url.Catalog)), Process: r.Name, Symbol: "jdbc:" + url.Scheme,
 				Throws: "java.sql.SQLException", Detail: "No suitable driver found for jdbc:" + url.Scheme + ":",
 			}}
 			switch class := r.Driver(url); {
 			case class == nil:
-				if !url.Manager || namesDriver(f, driver) {
+				if !url.Manager && !url.Catalog || namesDriver(f, driver) {
 					p.Throws, p.Detail = link.ClassNotFoundException, classfile.Dotted(driver.Classes[0])
 				}
 				usual := remedy.Coordinates(driver.Artifact)
 				p.Message = fmt.Sprintf("%s names a jdbc:%s URL, but no class path has its driver (%s)", url.Where, url.Scheme, usual.Artifact)
-				p.Remedies = func(p remedy.Proposer) []remedy.Remedy { return supplyDriver(p, driver) }
+				p.Remedies = func(p remedy.Proposer) []remedy.Remedy { return supplyDriver(p, driver, url.Catalog) }
 				if holders := f.Build.Holders(driver.Classes[0] + ".class"); len(holders) > 0 {
 					p.blame(f, f.DependencyPart(holders[0].Node))
 					p.Key = f.DependencyPart(holders[0].Node).Key()
@@ -77,7 +77,8 @@ func listsDriver(r *analysis.Run, driver stock.Driver, found *link.Class) bool {
 	})
 }
 
-func supplyDriver(p remedy.Proposer, driver stock.Driver) []remedy.Remedy {
+// supplyDriver adds a catalog's driver only to lib/, since a catalog that is installed there cannot see the job's.
+func supplyDriver(p remedy.Proposer, driver stock.Driver, forCatalog bool) []remedy.Remedy {
 	for _, class := range driver.Classes {
 		if remedies := p.SupplyClass(class); len(remedies) > 0 {
 			return remedies
@@ -87,7 +88,7 @@ func supplyDriver(p remedy.Proposer, driver stock.Driver) []remedy.Remedy {
 	if local := p.Build.Versions(usual); len(local) > 0 && !slices.Contains(local, usual.Version) {
 		usual.Version = local[len(local)-1]
 	}
-	if p.JobJar() == nil {
+	if p.JobJar() == nil || forCatalog {
 		return []remedy.Remedy{p.Install(usual, "lib")}
 	}
 	return []remedy.Remedy{remedy.Add(usual.Name() + ":" + usual.Version), p.Install(usual, "lib")}
