@@ -77,6 +77,9 @@ func (f *Facts) isForFlink(b link.Break) bool {
 	if b.From == nil {
 		return false
 	}
+	if strings.Contains(b.From.Name, "/flink/") {
+		return true
+	}
 	for step := b.At; step != nil; step = step.Caller {
 		if class := step.Method.Class; class != nil && !f.IsOwn(class) {
 			if project, _, ok := strings.Cut(class.Name, "/flink/"); ok && project != "org/apache" && strings.HasPrefix(b.From.Name, project+"/") {
@@ -84,7 +87,7 @@ func (f *Facts) isForFlink(b link.Break) bool {
 			}
 		}
 	}
-	return strings.Contains(b.From.Name, "/flink/")
+	return false
 }
 
 // NeighbourOf returns a class of a missing class's package that the loader which missed it can see.
@@ -94,8 +97,10 @@ func (r *Run) NeighbourOf(b link.Break) (link.Copy, bool) {
 		return link.Copy{}, false
 	}
 	// Hive and others put a few classes into Hadoop's packages, which does not make them a Hadoop.
-	if _, hadoop := r.VM.Locate(b.Target.Loader, stock.HadoopConfiguration); !hadoop && stock.IsHadoopCore(b.Target.Name) {
-		return link.Copy{}, false
+	if stock.IsHadoopCore(b.Target.Name) {
+		if _, hadoop := r.VM.Locate(b.Target.Loader, stock.HadoopConfiguration); !hadoop {
+			return link.Copy{}, false
+		}
 	}
 	name, _ := strings.CutSuffix(holder.Entry.Name, ".class")
 	return r.VM.Locate(b.Target.Loader, name)
