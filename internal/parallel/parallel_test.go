@@ -3,6 +3,7 @@ package parallel_test
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,5 +32,16 @@ func TestAnErrorStaysAnError(t *testing.T) {
 	group.Go(func() error { return io.EOF })
 	if err := group.Wait(); !errors.Is(err, io.EOF) {
 		t.Error(err)
+	}
+}
+
+func TestTryDoesAllTheWorkAndReturnsTheFirstFailureInOrder(t *testing.T) {
+	done := make([]bool, 100)
+	err := parallel.Try(len(done), func(i int) error {
+		done[i] = true
+		return map[int]error{40: io.EOF, 41: io.ErrClosedPipe}[i]
+	})
+	if !errors.Is(err, io.EOF) || slices.Contains(done, false) {
+		t.Errorf("got %v after %v", err, done)
 	}
 }
