@@ -17,11 +17,11 @@ import (
 // Archive is a JAR. Its file stays open until the archive is garbage.
 type Archive struct {
 	Index
-	file      io.ReaderAt
-	size      int64
-	directory string // the central directory; an entry's Slot is its record's offset here
-	base      int64  // the length of any prefix, such as a launch script
-	cache     ClassCache
+	file   io.ReaderAt
+	size   int64
+	places []place // by an entry's Slot
+	base   int64   // the length of any prefix, such as a launch script
+	cache  ClassCache
 }
 
 // Open lists a JAR or a class directory. Its errors name the path.
@@ -122,27 +122,28 @@ var inflaters = sync.Pool{New: func() any { return &inflater{stream: flate.NewRe
 const maxDeflateRatio = 1032
 
 func (a *Archive) read(entry Entry) ([]byte, error) {
-	record, limit := a.record(entry.Slot), sizeLimit(entry.Name)
-	if record.size > limit || record.packedSize > limit {
+	place, limit := a.places[entry.Slot], sizeLimit(entry.Name)
+	size, packedSize := int64(entry.Size), int64(place.packedSize)
+	if size > limit || packedSize > limit {
 		return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
 	}
-	if record.size > (record.packedSize+1)*maxDeflateRatio || record.packedSize > a.size {
+	if size > (packedSize+1)*maxDeflateRatio || packedSize > a.size {
 		return nil, errors.New("its recorded size is impossible")
 	}
 	in, _ := inflaters.Get().(*inflater)
 	defer inflaters.Put(in)
-	packed, err := a.packed(record, &in.packed)
+	packed, err := a.packed(place, len(entry.Name), &in.packed)
 	if err != nil {
 		return nil, err
 	}
-	if record.method == methodStored {
+	if !place.deflated {
 		return bytes.Clone(packed), nil
 	}
 	in.input.Reset(packed)
 	if resetter, ok := in.stream.(flate.Resetter); ok {
 		_ = resetter.Reset(&in.input, nil)
 	}
-	data := make([]byte, record.size)
+	data := make([]byte, size)
 	if _, err := io.ReadFull(in.stream, data); err != nil {
 		return nil, classfile.Malformed(fmt.Errorf("cannot be inflated: %w", err))
 	}
@@ -150,11 +151,11 @@ func (a *Archive) read(entry Entry) ([]byte, error) {
 }
 
 // packed reads an entry's bytes as they lie in the file, usually with one system call.
-func (a *Archive) packed(record record, buffer *[]byte) ([]byte, error) {
+func (a *Archive) packed(place place, nameLength int, buffer *[]byte) ([]byte, error) {
 	const usualExtra, keptBuffer = 64, 1 << 20
-	at, header := a.base+record.offset, int64(localHeaderSize+len(record.name)+usualExtra)
+	at, header, packedSize := a.base+place.offset, int64(localHeaderSize+nameLength+usualExtra), int64(place.packedSize)
 	for {
-		want := min(header+record.packedSize, a.size-at)
+		want := min(header+packedSize, a.size-at)
 		if at < 0 || want < localHeaderSize {
 			return nil, errors.New("lies outside the archive")
 		}
@@ -172,8 +173,8 @@ func (a *Archive) packed(record record, buffer *[]byte) ([]byte, error) {
 			return nil, errors.New("its local header is damaged")
 		}
 		actual := localHeaderSize + u16(data, 26) + u16(data, 28)
-		if actual+record.packedSize <= want {
-			return data[actual : actual+record.packedSize], nil
+		if actual+packedSize <= want {
+			return data[actual : actual+packedSize], nil
 		}
 		if actual <= header {
 			return nil, errors.New("is cut short")
