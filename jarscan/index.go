@@ -84,7 +84,13 @@ func (c *ClassCache) Get(entry Entry, load func() (*classfile.Class, error)) (*c
 }
 
 func (c *ClassCache) parse(source Source, entry Entry) (*classfile.Class, error) {
-	return c.Get(entry, func() (*classfile.Class, error) { return ParseClass(source, entry) })
+	return c.Get(entry, func() (*classfile.Class, error) {
+		class, err := ParseClass(source, entry)
+		if err == nil {
+			class.Shed(func() ([]byte, error) { return source.Read(entry) })
+		}
+		return class, err
+	})
 }
 
 // ClassReader is a Source that holds its classes in another form than class files.

@@ -58,7 +58,7 @@ type Class struct {
 	// ReadCode supplies Code. Parse sets it; a class stored in another form sets its own.
 	ReadCode func() (*Code, error)
 
-	file *file
+	file func() (*file, error) // nil for a class stored in another form
 	once sync.Once
 	code *Code
 	err  error

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"iter"
 	"strings"
-	"unsafe"
 )
 
 const magic = "\xCA\xFE\xBA\xBE"
@@ -21,8 +20,7 @@ func IsMalformed(err error) bool { return errors.As(err, &malformed{}) }
 
 // Parse reads a class's declaration. The class keeps data, which the caller must not change afterwards.
 func Parse(data []byte) (*Class, error) {
-	// Every name is a slice of the file, so parsing copies no text.
-	f := &file{data: unsafe.String(unsafe.SliceData(data), len(data))}
+	f := newFile(data)
 	if !strings.HasPrefix(f.data, magic) {
 		return nil, malformed{errors.New("not a class file")}
 	}
@@ -30,7 +28,7 @@ func Parse(data []byte) (*Class, error) {
 	if f.err != nil {
 		return nil, malformed{f.err}
 	}
-	c := &Class{file: f, Major: f.u2(6), Access: Flags(f.u2(at)), Name: f.text(f.u2(at + 2))}
+	c := &Class{Major: f.u2(6), Access: Flags(f.u2(at)), Name: f.text(f.u2(at + 2))}
 	if super := f.u2(at + 4); super != 0 {
 		c.Super = f.text(super)
 	}
@@ -53,6 +51,7 @@ func Parse(data []byte) (*Class, error) {
 	if f.err != nil {
 		return nil, malformed{f.err}
 	}
+	c.file = func() (*file, error) { return f, nil }
 	c.ReadCode = func() (*Code, error) { return readCode(c) }
 	return c, nil
 }
@@ -127,7 +126,11 @@ func (c *Class) Line(method int, ref Ref) int {
 	if c.file == nil || c.Methods[method].code == 0 {
 		return 0
 	}
-	f := *c.file
+	shared, err := c.file()
+	if err != nil {
+		return 0
+	}
+	f := *shared
 	at, line, nearest := f.codeAttribute(int(c.Methods[method].code)).attributes, 0, -1
 	for name, table := range f.attributes(&at) {
 		for i := 0; name == "LineNumberTable" && i < f.u2(table); i++ {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf16"
+	"unsafe"
 )
 
 // Constant pool tags (JVMS 4.4).
@@ -44,6 +45,9 @@ type file struct {
 	bootstraps int      // the offset of the BootstrapMethods attribute's content
 	err        error
 }
+
+// newFile takes over data. Every name is a slice of it, so parsing copies no text.
+func newFile(data []byte) *file { return &file{data: unsafe.String(unsafe.SliceData(data), len(data))} }
 
 func (f *file) fail(err error) {
 	if f.err == nil {

@@ -39,9 +39,13 @@ var readers = sync.Pool{New: func() any { return &reader{checked: map[[2]string]
 const maxMethodWork = 1 << 26
 
 func readCode(c *Class) (*Code, error) {
+	shared, err := c.file()
+	if err != nil {
+		return nil, err
+	}
 	r, _ := readers.Get().(*reader)
 	defer readers.Put(r)
-	f := *c.file
+	f := *shared
 	r.file, r.class, r.symbols, r.checks, r.refs, r.indies = &f, c, r.symbols[:0], r.checks[:0], r.refs[:0], r.indies[:0]
 	r.symbolOf = zeroed(r.symbolOf, len(f.pool))
 	r.flags = nil
