@@ -85,7 +85,7 @@ func openRuntimeJars(lib string) (Source, error) {
 	for _, name := range []string{"jfr.jar", "charsets.jar", "jce.jar", "jsse.jar", "rt.jar"} {
 		paths = append(paths, filepath.Join(lib, name))
 	}
-	var picks []Pick
+	var classes Assembly
 	for _, path := range paths {
 		if !isFile(path) {
 			continue
@@ -94,20 +94,16 @@ func openRuntimeJars(lib string) (Source, error) {
 		if err != nil {
 			return nil, err
 		}
-		picks = appendClasses(picks, source, func(name string) string { return name })
+		classes.AddAll(source, classesOnly)
 	}
-	return Assemble(picks), nil
+	return classes.Source(), nil
 }
 
-// appendClasses picks the entries to which rename gives a class file's name.
-func appendClasses(picks []Pick, source Source, rename func(string) string) []Pick {
-	picks = append(make([]Pick, 0, len(picks)+len(source.Entries())), picks...)
-	for _, entry := range source.Entries() {
-		if name := rename(entry.Name); strings.HasSuffix(name, ".class") {
-			picks = append(picks, Pick{name, source, entry})
-		}
+func classesOnly(name string) string {
+	if strings.HasSuffix(name, ".class") {
+		return name
 	}
-	return picks
+	return ""
 }
 
 // OpenRelease returns what the JDK at home knows of a release: its own classes if it is that release, or else
@@ -121,7 +117,8 @@ func OpenRelease(home string, release int) JDK {
 		return JDK{Release: release}
 	}
 	letter := strings.ToUpper(strconv.FormatInt(int64(release), 36))
-	picks := appendClasses(nil, signatures, func(name string) string {
+	var api Assembly
+	api.AddAll(signatures, func(name string) string {
 		releases, path, _ := strings.Cut(name, "/")
 		path, isClass := strings.CutSuffix(path, ".sig")
 		if !isClass || len(letter) != 1 || !strings.Contains(releases, letter) || strings.Contains(releases, "-") {
@@ -133,7 +130,7 @@ func OpenRelease(home string, release int) JDK {
 		}
 		return path + ".class"
 	})
-	classes := Assemble(picks)
+	classes := api.Source()
 	if _, ok := classes.Find(ClassKey("java/lang/Object")); !ok {
 		return JDK{Release: release}
 	}

@@ -10,55 +10,6 @@ import (
 	"flinkvet/jarscan/classfile"
 )
 
-// Pick takes an entry of a source into a view, under a name that may differ from its own.
-type Pick struct {
-	Name   string
-	Source Source
-	Entry  Entry
-}
-
-// view is a source put together from the entries of others.
-type view struct {
-	Index
-	picks []Pick
-}
-
-// Assemble returns the source that holds the picks. Of two with one name the later stays.
-func Assemble(picks []Pick) Source {
-	entries := make([]Entry, len(picks))
-	for i, pick := range picks {
-		entries[i] = pick.Entry
-		if entries[i].Slot = uint32(i); pick.Name != pick.Entry.Name {
-			entries[i].Name, entries[i].hash = pick.Name, 0
-		}
-	}
-	return &view{Index: NewIndex(entries), picks: picks}
-}
-
-// AppendAll appends a pick for each entry of a source.
-func AppendAll(picks []Pick, source Source) []Pick {
-	picks = slices.Grow(picks, len(source.Entries()))
-	for _, entry := range source.Entries() {
-		picks = append(picks, Pick{entry.Name, source, entry})
-	}
-	return picks
-}
-
-func (v *view) Read(entry Entry) ([]byte, error) {
-	pick := v.picks[entry.Slot]
-	return pick.Source.Read(pick.Entry)
-}
-
-func (v *view) Class(entry Entry) (*classfile.Class, error) {
-	pick := v.picks[entry.Slot]
-	return pick.Source.Class(pick.Entry)
-}
-
-func (v *view) Nested(entry Entry) (Source, error) {
-	pick := v.picks[entry.Slot]
-	return OpenNested(pick.Source, pick.Entry)
-}
-
 // Filter returns a view of the entries that keep accepts.
 func Filter(source Source, keep func(Entry) bool) Source {
 	entries := make([]Entry, 0, len(source.Entries()))
@@ -143,11 +94,6 @@ func (v *versioned) Find(key Key) (Entry, bool) {
 }
 
 func (v *versioned) Nested(entry Entry) (Source, error) { return OpenNested(v.Source, entry) }
-
-// Overlay returns a source with the given files added, in place of any of the same names.
-func Overlay(source Source, files map[string][]byte) Source {
-	return Assemble(AppendAll(AppendAll(make([]Pick, 0, len(source.Entries())+len(files)), source), FromFiles(files)))
-}
 
 func (v *versioned) Unwrap() Source { return v.Source }
 

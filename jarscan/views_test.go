@@ -61,8 +61,9 @@ func TestFilterAndAssemble(t *testing.T) {
 	filtered := Filter(source, func(e Entry) bool { return e.Name == "b" })
 	wantFile(t, filtered, "a", absent)
 	wantFile(t, filtered, "b", "2")
-	renamed := Assemble([]Pick{{"c", source, source.Entries()[0]}, {"c", source, source.Entries()[1]}})
-	wantFile(t, renamed, "c", "2")
+	var renamed Assembly
+	renamed.AddAll(source, func(string) string { return "c" })
+	wantFile(t, renamed.Source(), "c", "2")
 }
 
 func TestRelocate(t *testing.T) {

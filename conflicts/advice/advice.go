@@ -4,7 +4,6 @@ package advice
 import (
 	"runtime"
 	"slices"
-	"sync"
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
@@ -86,7 +85,7 @@ type adviser struct {
 	analysis.Scenario
 	problems []rules.Problem
 	gradle   bool
-	trials   sync.Map // by summary: func() trial
+	trials   parallel.Memo[string, trial] // by summary
 }
 
 func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cure {

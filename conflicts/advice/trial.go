@@ -1,8 +1,6 @@
 package advice
 
 import (
-	"sync"
-
 	"flinkvet/conflicts/analysis"
 	"flinkvet/conflicts/build"
 	"flinkvet/conflicts/remedy"
@@ -25,7 +23,7 @@ func (a *adviser) checkable(r remedy.Remedy) bool {
 
 // try applies a remedy once, however many problems propose it.
 func (a *adviser) try(r remedy.Remedy) trial {
-	once, _ := a.trials.LoadOrStore(r.Summary, sync.OnceValue(func() trial {
+	return a.trials.Get(r.Summary, func() trial {
 		changed, t := apply(a.Scenario, r)
 		if changed != nil && !r.Blind {
 			t.analysed, t.problems = true, rules.Run(analysis.Analyse(*changed))
@@ -38,9 +36,7 @@ func (a *adviser) try(r remedy.Remedy) trial {
 			t.rebuilt = &build.Rebuilt{Change: t.rebuilt.Change, Absent: t.rebuilt.Absent}
 		}
 		return t
-	}))
-	result, _ := once.(func() trial)
-	return result()
+	})
 }
 
 // apply returns the scenario that a remedy leads to, or nil if that cannot be known here.

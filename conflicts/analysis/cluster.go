@@ -26,7 +26,7 @@ func (r *Run) followCluster() {
 	switch {
 	case f.Installation().Assumed, known != nil && known.trusted:
 		return
-	case known == nil && !slices.ContainsFunc(r.Overlaps, r.endsTrust) && !r.hasForeignParser() && !r.hasForeignRoot(situation):
+	case known == nil && !r.hasForeignParser() && !r.hasForeignRoot(situation) && !r.hasUnfitSubstitute():
 		f.Sound.add(&soundPath{path: r.System.Path, situation: situation, trusted: true})
 		return
 	}
@@ -60,12 +60,22 @@ func (r *Run) addProcessRoots(walk *link.Walk, situation stock.Situation) {
 	}
 }
 
-// endsTrust reports whether an overlap puts a foreign copy where trusted code on the class path would miss something.
-func (r *Run) endsTrust(o Overlap) bool {
-	if !o.Displaces() || !slices.Contains(r.System.Path, o.Loser) {
-		return false
+// hasUnfitSubstitute reports whether an overlap puts a foreign copy where trusted code on the class path would miss something.
+func (r *Run) hasUnfitSubstitute() bool {
+	open := slices.DeleteFunc(slices.Clone(r.Overlaps), func(o Overlap) bool { return !o.Displaces() || !slices.Contains(r.System.Path, o.Loser) })
+	// The overlaps take turns, since one that is unfit mostly shows it early, and one that fits has to be read to its end.
+	const turn = 32
+	for len(open) > 0 {
+		for i := range open {
+			o := &open[i]
+			names := o.Different[:min(turn, len(o.Different))]
+			if o.Different = o.Different[len(names):]; !r.VM.Substitutes(r.System, names, o.Loser) {
+				return true
+			}
+		}
+		open = slices.DeleteFunc(open, func(o Overlap) bool { return len(o.Different) == 0 })
 	}
-	return slices.ContainsFunc(o.Different, func(name string) bool { return !r.VM.Substitutes(r.System, name, o.Loser) })
+	return false
 }
 
 // hasForeignRoot reports whether a part of the distribution has been replaced outright, so that no overlap shows it.

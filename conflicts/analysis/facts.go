@@ -5,6 +5,7 @@ package analysis
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"flinkvet/conflicts/build"
 	"flinkvet/internal/flink"
@@ -81,7 +82,8 @@ type Run struct {
 	facts       *Facts
 	breaks      []link.Break
 	providers   map[discovery][]*Provider
-	packages    map[string]link.Copy
+	visible     func() []visibleArchive
+	holders     map[string]link.Copy // by package
 	fileSystems *FileSystems
 	unread      []link.Unread
 }
@@ -108,8 +110,11 @@ func Link(s Scenario) *Facts {
 			// A build's provided dependencies are only a part of Flink.
 			process.System.Unseen = append(slices.Clone(process.System.Unseen), stock.Package)
 		}
-		r := &Run{Process: process, facts: f, Context: process.User, providers: map[discovery][]*Provider{}}
-		r.VM = link.NewVM(s.Installation().JDK, openedPackages(process.Config))
+		r := &Run{Process: process, facts: f, Context: process.User, providers: map[discovery][]*Provider{}, holders: map[string]link.Copy{}}
+		r.visible = sync.OnceValue(r.listVisible)
+		if r.VM = link.NewVM(s.Installation().JDK, openedPackages(process.Config)); s.Brief {
+			r.VM.ExpectParsed()
+		}
 		if r.Context == nil {
 			r.Context = process.System
 		}

@@ -129,7 +129,7 @@ func (f *Facts) isExcluded(class string) bool {
 // allowance returns how much doubt a break may carry and still be an error, and false if no path makes it more than a note.
 func (r *Run) allowance(b Break) (link.Doubt, bool) {
 	switch own := b.From != nil && r.facts.IsOwn(b.From); {
-	case b.Guarded, isAsOriginal(b.Break), r.facts.Installation().Assumed && !b.isWithinJob():
+	case b.Guarded, r.facts.isAsOriginal(b.Break), r.facts.Installation().Assumed && !b.isWithinJob():
 		return 0, false
 	case own:
 		return likely, true
@@ -212,15 +212,12 @@ func (b Break) isWithinJob() bool {
 }
 
 // isAsOriginal reports whether a copy that displaces a trusted class misses only what that class misses too.
-func isAsOriginal(b link.Break) bool {
+func (f *Facts) isAsOriginal(b link.Break) bool {
 	if b.Kind != link.MissingClass || b.From == nil || b.From.Displaces == nil || strings.HasPrefix(b.Symbol.Class, stock.Package) {
 		return false
 	}
 	entry, _ := b.From.Displaces.Source.Find(jarscan.ClassKey(b.From.Name))
 	original, err := b.From.Displaces.Source.Class(entry)
-	return err == nil && link.Mentions(original, b.Symbol.Class) && !hasPackage(b.From.Displaces, classfile.Package(b.Symbol.Class))
-}
-
-func hasPackage(archive *link.Archive, pkg string) bool {
-	return slices.ContainsFunc(archive.Source.Entries(), func(e jarscan.Entry) bool { return classfile.Package(e.Name) == pkg })
+	_, shipped := f.packagesOf(b.From.Displaces)[classfile.Package(b.Symbol.Class)]
+	return err == nil && !shipped && link.Mentions(original, b.Symbol.Class)
 }

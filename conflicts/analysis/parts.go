@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -193,48 +191,4 @@ func likeness(segments []string, c pom.Coordinates) int {
 		return 1 + 10*matched
 	}
 	return 0
-}
-
-// PackageHolder returns a copy of some class in a package, as the job sees it.
-func (r *Run) PackageHolder(pkg string) (link.Copy, bool) {
-	if r.packages == nil {
-		r.packages = map[string]link.Copy{}
-		for loader := r.Context; loader != nil; loader = loader.Parent {
-			for _, jar := range loader.Path {
-				r.listPackages(loader, jar)
-			}
-		}
-	}
-	holder, ok := r.packages[pkg]
-	return holder, ok
-}
-
-func (r *Run) listPackages(loader *link.Loader, jar *flink.Jar) {
-	last := "\x00"
-	for _, entry := range jar.Source.Entries() {
-		if pkg := classfile.Package(entry.Name); pkg != last && strings.HasSuffix(entry.Name, ".class") {
-			if _, known := r.packages[pkg]; !known {
-				r.packages[pkg] = link.Copy{Loader: loader, Archive: jar, Entry: entry}
-			}
-			last = pkg
-		}
-	}
-}
-
-// RelocatedTwins returns the names under which the job can see a class that some JAR has moved into a package of its own.
-func (r *Run) RelocatedTwins(class string) []string {
-	pkg := classfile.Package(class)
-	if _, present := r.PackageHolder(pkg); present || strings.Count(pkg, "/") == 0 {
-		return nil
-	}
-	var twins []string
-	for other := range r.packages {
-		if strings.HasSuffix(other, "/"+pkg) && !strings.HasPrefix(other, "META-INF/") && !strings.HasPrefix(other, "BOOT-INF/") {
-			if _, ok := r.VM.Locate(r.Context, other+"/"+path.Base(class)); ok {
-				twins = append(twins, other+"/"+path.Base(class))
-			}
-		}
-	}
-	slices.SortFunc(twins, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
-	return twins
 }

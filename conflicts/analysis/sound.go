@@ -6,6 +6,8 @@ import (
 
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/parallel"
+	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
 
@@ -15,6 +17,7 @@ type Sound struct {
 	mutex    sync.Mutex
 	paths    []*soundPath
 	compared []comparedPath
+	packages parallel.Memo[jarscan.Source, packageList]
 }
 
 type comparedPath struct {

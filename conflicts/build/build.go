@@ -24,20 +24,20 @@ type Build struct {
 	// Jar is the path of the job JAR, if there is one.
 	Jar string
 
-	packaging *pom.Packaging
-	shade     *pom.Shade
-	shelf     *shelf
-	contents  func() *contents
-	packed    func() jarscan.Source // what the dependencies give the job JAR
-	omissions func() []omission
-	relocated sync.Map    // by source: func() jarscan.Source
-	moves     [][2]string // the relocations, as paths from and to
+	packaging    *pom.Packaging
+	shade        *pom.Shade
+	shelf        *shelf
+	dependencies func() []dependency
+	packed       func() jarscan.Source // what the dependencies give the job JAR
+	omissions    func() []omission
+	relocated    parallel.Memo[jarscan.Source, jarscan.Source]
+	moves        [][2]string // the relocations, as paths from and to
 }
 
 // shelf opens each artifact's JAR once, for a build and all its variations.
 type shelf struct {
 	repository pom.Repository
-	sources    sync.Map // by path: func() jarscan.Source
+	sources    parallel.Memo[string, jarscan.Source] // by path
 }
 
 // FromPOM returns the build of a resolved module. graph is its dependencies, resolved or saved.
@@ -61,8 +61,8 @@ func newBuild(resolver *resolve.Resolver, model *pom.Model, graph *tree.Graph, j
 			}
 		}
 	}
-	b.contents, b.omissions = sync.OnceValue(b.gather), sync.OnceValue(b.findOmissions)
-	b.packed = sync.OnceValue(func() jarscan.Source { return jarscan.Assemble(b.dependencyPicks(b)) })
+	b.dependencies, b.omissions = sync.OnceValue(b.openDependencies), sync.OnceValue(b.findOmissions)
+	b.packed = sync.OnceValue(b.pack)
 	return b
 }
 
@@ -128,12 +128,10 @@ func (b *Build) Source(c pom.Coordinates) jarscan.Source {
 }
 
 func (s *shelf) open(path string) jarscan.Source {
-	opener, _ := s.sources.LoadOrStore(path, sync.OnceValue(func() jarscan.Source {
+	return s.sources.Get(path, func() jarscan.Source {
 		source, _ := jarscan.Open(path)
 		return source
-	}))
-	open, _ := opener.(func() jarscan.Source)
-	return open()
+	})
 }
 
 // Versions lists, oldest first, the versions of an artifact that are on this machine.
@@ -144,28 +142,31 @@ func (b *Build) Versions(c pom.Coordinates) []string {
 	return b.shelf.repository.Versions(c)
 }
 
-// contents is the JARs of a build's dependencies, parallel to its artifacts.
-type contents struct {
-	nodes   []*tree.Node
-	sources []jarscan.Source
+// dependency is an artifact with its JAR, which is nil if it is for tests or this machine lacks it.
+type dependency struct {
+	node   *tree.Node
+	source jarscan.Source
 }
 
-func (b *Build) gather() *contents {
-	const parallelOpens = 8
-	c := &contents{nodes: b.Artifacts()}
-	c.sources = make([]jarscan.Source, len(c.nodes))
-	var group parallel.Group
-	group.SetLimit(parallelOpens)
-	for i, node := range c.nodes {
-		if node.Scope != pom.Test {
-			group.Go(func() error {
-				c.sources[i] = b.Source(node.Coordinates)
-				return nil
-			})
+func (b *Build) openDependencies() []dependency {
+	nodes := b.Artifacts()
+	dependencies := make([]dependency, len(nodes))
+	parallel.Each(len(nodes), func(i int) {
+		if dependencies[i].node = nodes[i]; nodes[i].Scope != pom.Test {
+			dependencies[i].source = b.Source(nodes[i].Coordinates)
 		}
-	}
-	_ = group.Wait()
-	return c
+	})
+	return dependencies
+}
+
+// bundled returns the dependencies at hand that go into the job JAR, in class path order.
+func (b *Build) bundled() []dependency {
+	return slices.DeleteFunc(slices.Clone(b.dependencies()), func(d dependency) bool { return d.source == nil || !b.Bundles(d.node) })
+}
+
+// isAbsent reports whether a dependency has a JAR that is needed and is not on this machine.
+func (d dependency) isAbsent() bool {
+	return d.source == nil && d.node.Type != "pom" && d.node.Scope != pom.Test
 }
 
 // Holder is a dependency that has an entry.
@@ -183,13 +184,13 @@ func (b *Build) Holders(name string) []Holder {
 		return nil
 	}
 	var holders []Holder
-	c, key := b.contents(), jarscan.KeyOf(b.Unrelocated(name))
-	for i, source := range c.sources {
-		if source == nil {
+	key := jarscan.KeyOf(b.Unrelocated(name))
+	for _, d := range b.dependencies() {
+		if d.source == nil {
 			continue
 		}
-		if entry, ok := source.Find(key); ok {
-			holders = append(holders, Holder{c.nodes[i], source, entry, b.packs(c.nodes[i], entry.Name)})
+		if entry, ok := d.source.Find(key); ok {
+			holders = append(holders, Holder{d.node, d.source, entry, b.packs(d.node, entry.Name)})
 		}
 	}
 	return holders

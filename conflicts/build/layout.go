@@ -1,10 +1,12 @@
 package build
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
 )
 
 // Spring Boot's repackaging moves the project's classes and its dependencies into these folders.
@@ -17,7 +19,7 @@ const (
 // BootEntry returns the class that a Spring Boot JAR starts, and "" for any other JAR.
 func BootEntry(jar jarscan.Source, manifest jarscan.Manifest) string {
 	start := manifest.Get("Start-Class")
-	if _, ok := jar.Find(jarscan.KeyOf(BootClasses + strings.ReplaceAll(start, ".", "/") + ".class")); !ok {
+	if _, ok := jar.Find(jarscan.KeyOf(BootClasses + classfile.Internal(start) + ".class")); !ok {
 		return ""
 	}
 	return start
@@ -30,18 +32,56 @@ func Flatten(jar jarscan.Source, libraries bool) jarscan.Source {
 	if start == "" {
 		return jar
 	}
-	var nested, own []jarscan.Pick
+	var flat jarscan.Assembly
 	for _, entry := range jar.Entries() {
-		switch {
-		case strings.HasPrefix(entry.Name, BootLib) && libraries:
+		if libraries && strings.HasPrefix(entry.Name, BootLib) {
 			if library, err := jarscan.OpenNested(jar, entry); err == nil {
-				nested = jarscan.AppendAll(nested, jarscan.Filter(library, func(e jarscan.Entry) bool { return !jarscan.IsSignature(e.Name) }))
+				flat.AddAll(library, unless(jarscan.IsSignature))
 			}
-		case !strings.HasPrefix(entry.Name, BootLib) && !strings.HasPrefix(entry.Name, bootLoader):
-			own = append(own, jarscan.Pick{Name: strings.TrimPrefix(entry.Name, BootClasses), Source: jar, Entry: entry})
 		}
 	}
-	return WithMainClass(jarscan.Assemble(append(nested, own...)), start)
+	flat.AddAll(jar, func(name string) string {
+		if strings.HasPrefix(name, BootLib) || strings.HasPrefix(name, bootLoader) {
+			return ""
+		}
+		return strings.TrimPrefix(name, BootClasses)
+	})
+	return WithMainClass(flat.Source(), start)
+}
+
+// unless keeps, in an assembly, every name but those that drops accepts.
+func unless(drops func(name string) bool) func(string) string {
+	return func(name string) string {
+		if drops(name) {
+			return ""
+		}
+		return name
+	}
+}
+
+func isService(name string) bool { return strings.HasPrefix(name, jarscan.ServicesFolder) }
+
+// withServices returns a JAR, less the entries that drops accepts, with other service files in place of its own.
+func withServices(jar jarscan.Source, services map[string][]byte, drops func(name string) bool) jarscan.Source {
+	var a jarscan.Assembly
+	a.Grow(len(jar.Entries()) + len(services))
+	a.AddAll(jar, unless(func(name string) bool { return isService(name) || drops(name) }))
+	a.AddFiles(services)
+	return a.Source()
+}
+
+// servicesOf yields a JAR's service files. One that cannot be read is empty here, and the analysis reports it.
+func servicesOf(jar jarscan.Source) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		for _, entry := range jar.Entries() {
+			if !isService(entry.Name) {
+				continue
+			}
+			if data, _ := jar.Read(entry); !yield(entry.Name, data) {
+				return
+			}
+		}
+	}
 }
 
 // WithMainClass returns a JAR whose manifest names another main class.
@@ -57,14 +97,9 @@ func manifestFor(jar jarscan.Source, class string) []byte {
 // Without returns a JAR less the entries that drops accepts, and less the service entries that name their classes.
 func Without(jar jarscan.Source, drops func(name string) bool) jarscan.Source {
 	services := map[string][]byte{}
-	rest := jarscan.Filter(jar, func(entry jarscan.Entry) bool {
-		if !strings.HasPrefix(entry.Name, jarscan.ServicesFolder) {
-			return !drops(entry.Name)
-		}
-		data, _ := jar.Read(entry)
-		kept := slices.DeleteFunc(jarscan.ParseServices(data), func(provider string) bool { return drops(strings.ReplaceAll(provider, ".", "/") + ".class") })
-		services[entry.Name] = []byte(strings.Join(kept, "\n"))
-		return false
-	})
-	return jarscan.Overlay(rest, services)
+	for name, data := range servicesOf(jar) {
+		kept := slices.DeleteFunc(jarscan.ParseServices(data), func(provider string) bool { return drops(classfile.Internal(provider) + ".class") })
+		services[name] = []byte(strings.Join(kept, "\n"))
+	}
+	return withServices(jar, services, drops)
 }

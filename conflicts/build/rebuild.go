@@ -67,9 +67,9 @@ func (b *Build) absentBeyond(other *Build) []pom.Coordinates {
 		shared[node.String()] = other.Bundles(node)
 	}
 	var absent []pom.Coordinates
-	for i, node := range b.contents().nodes {
-		if b.contents().sources[i] == nil && node.Type != "pom" && b.Bundles(node) && !shared[node.String()] {
-			absent = append(absent, node.Coordinates)
+	for _, d := range b.dependencies() {
+		if d.isAbsent() && b.Bundles(d.node) && !shared[d.node.String()] {
+			absent = append(absent, d.node.Coordinates)
 		}
 	}
 	return absent
@@ -81,10 +81,8 @@ func (b *Build) lostToCompiler(after *Build) string {
 	if own == nil {
 		return ""
 	}
-	for i, node := range after.contents().nodes {
-		if after.contents().sources[i] == nil && node.Type != "pom" && node.Scope != pom.Test {
-			return "" // the class may be in the JAR that is not here
-		}
+	if slices.ContainsFunc(after.dependencies(), dependency.isAbsent) {
+		return "" // the class may be in the JAR that is not here
 	}
 	compiles := func(h Holder) bool { return h.Node.Scope != pom.Runtime }
 	seen := map[string]bool{}

@@ -1,13 +1,14 @@
 package build
 
 import (
+	"iter"
 	"slices"
 	"strings"
-	"sync"
 
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 	"flinkvet/pom"
+	"flinkvet/pom/tree"
 )
 
 // repack returns the job JAR as the build after would pack it. What no dependency accounts for is kept
@@ -16,14 +17,16 @@ func (b *Build) repack(after *Build, jar jarscan.Source) jarscan.Source {
 	jar = Flatten(jar, false)
 	before, own := b.packed(), b.ownSource()
 
-	picks := after.dependencyPicks(b)
-	for i, pick := range picks {
+	var next jarscan.Assembly
+	next.Grow(max(after.offeredCount(), len(jar.Entries())) + roomForOwn)
+	for source, entry := range after.offered(b) {
 		// Where the same copy wins as before, the real JAR's is exact, and its classes are parsed already.
-		if was, ok := before.Find(pick.Entry.Key()); ok && was.SameContent(pick.Entry) && after != b {
-			if actual, ok := jar.Find(pick.Entry.Key()); ok && (actual.SameContent(was) || len(b.moves) > 0) {
-				picks[i] = jarscan.Pick{Name: pick.Name, Source: jar, Entry: actual}
+		if was, ok := before.Find(entry.Key()); ok && was.SameContent(entry) && after != b {
+			if actual, ok := jar.Find(entry.Key()); ok && (actual.SameContent(was) || len(b.moves) > 0) {
+				source, entry = jar, actual
 			}
 		}
+		next.Add(entry.Name, source, entry)
 	}
 	for _, entry := range jar.Entries() {
 		_, explained := before.Find(entry.Key())
@@ -31,8 +34,8 @@ func (b *Build) repack(after *Build, jar jarscan.Source) jarscan.Source {
 			_, overridden := own.Find(entry.Key())
 			explained = !overridden
 		}
-		if !explained && (own == nil || !strings.HasPrefix(entry.Name, jarscan.ServicesFolder)) {
-			picks = append(picks, jarscan.Pick{Name: entry.Name, Source: jar, Entry: entry})
+		if !explained && (own == nil || !isService(entry.Name)) {
+			next.Add(entry.Name, jar, entry)
 		}
 	}
 	generated := after.serviceFiles(b, own)
@@ -41,9 +44,10 @@ func (b *Build) repack(after *Build, jar jarscan.Source) jarscan.Source {
 	}
 	release, _ := after.Model.CompilerRelease()
 	if old, _ := b.Model.CompilerRelease(); own != nil && release != 0 && (old != release || after == b) {
-		picks = jarscan.AppendAll(picks, recompiled{b.relocate(own), release}.classes())
+		next.AddAll(recompiled{b.relocate(own), release}, unless(func(name string) bool { return !strings.HasSuffix(name, ".class") }))
 	}
-	packed := jarscan.Assemble(jarscan.AppendAll(picks, jarscan.FromFiles(generated)))
+	next.AddFiles(generated)
+	packed := next.Source()
 	if after.shade != nil && (b.shade == nil || len(after.shade.Relocations) != len(b.shade.Relocations)) {
 		added := slices.DeleteFunc(slices.Clone(after.shade.Relocations), func(r pom.Relocation) bool {
 			return b.shade != nil && slices.ContainsFunc(b.shade.Relocations, func(old pom.Relocation) bool { return old.Pattern == r.Pattern })
@@ -53,55 +57,69 @@ func (b *Build) repack(after *Build, jar jarscan.Source) jarscan.Source {
 	return packed
 }
 
-// dependencyPicks returns what the build takes from its dependencies, losers before winners, under the
-// names that the relocations of naming give. Service files are left to serviceFiles.
-func (b *Build) dependencyPicks(naming *Build) []jarscan.Pick {
-	c := b.contents()
-	total := 0
-	for i, source := range c.sources {
-		if source != nil && b.Bundles(c.nodes[i]) {
-			total += len(source.Entries())
-		}
-	}
-	const ownEntries = 1000 // room for the caller's
-	picks := make([]jarscan.Pick, 0, total+ownEntries)
-	for i, node := range slices.Backward(c.nodes) {
-		if c.sources[i] == nil || !b.Bundles(node) {
-			continue
-		}
-		source, moved := c.sources[i], naming.relocate(c.sources[i])
-		for _, entry := range moved.Entries() {
-			original := entry.Name
-			if moved != source {
-				original = source.Entries()[entry.Slot].Name
-			}
-			if original != jarscan.ManifestName && (b.shade == nil && !jarscan.IsSignature(original) || b.shade != nil && b.shade.Keeps(node.Coordinates, original)) {
-				picks = append(picks, jarscan.Pick{Name: entry.Name, Source: moved, Entry: entry})
+// roomForOwn is for the entries that no dependency offers, so that a large listing is seldom copied to grow.
+const roomForOwn = 1000
+
+// offered yields what the build takes from its dependencies, losers before winners, under the names that the
+// relocations of naming give.
+func (b *Build) offered(naming *Build) iter.Seq2[jarscan.Source, jarscan.Entry] {
+	return func(yield func(jarscan.Source, jarscan.Entry) bool) {
+		for _, d := range slices.Backward(b.bundled()) {
+			moved := naming.relocate(d.source)
+			for _, entry := range moved.Entries() {
+				original := entry.Name
+				if moved != d.source {
+					original = d.source.Entries()[entry.Slot].Name
+				}
+				if b.takes(d.node, original) && !yield(moved, entry) {
+					return
+				}
 			}
 		}
 	}
-	return picks
+}
+
+// takes reports whether an entry of a bundled dependency goes into the job JAR.
+func (b *Build) takes(node *tree.Node, name string) bool {
+	if b.shade == nil {
+		return name != jarscan.ManifestName && !jarscan.IsSignature(name)
+	}
+	return name != jarscan.ManifestName && b.shade.Keeps(node.Coordinates, name)
+}
+
+func (b *Build) offeredCount() int {
+	count := 0
+	for _, d := range b.bundled() {
+		count += len(d.source.Entries())
+	}
+	return count
+}
+
+// pack returns what the dependencies give the job JAR.
+func (b *Build) pack() jarscan.Source {
+	var packed jarscan.Assembly
+	packed.Grow(b.offeredCount())
+	for source, entry := range b.offered(b) {
+		packed.Add(entry.Name, source, entry)
+	}
+	return packed.Source()
 }
 
 func (b *Build) relocate(source jarscan.Source) jarscan.Source {
 	if b.shade == nil || len(b.shade.Relocations) == 0 {
 		return source
 	}
-	view, _ := b.relocated.LoadOrStore(source, sync.OnceValue(func() jarscan.Source { return jarscan.Relocate(source, b.shade.RelocatePath) }))
-	relocate, _ := view.(func() jarscan.Source)
-	return relocate()
+	return b.relocated.Get(source, func() jarscan.Source { return jarscan.Relocate(source, b.shade.RelocatePath) })
 }
 
 // serviceFiles merges the service files of the project and its dependencies, or keeps the first of each name.
 func (b *Build) serviceFiles(naming *Build, own jarscan.Source) map[string][]byte {
 	files := map[string][]byte{}
 	take := func(source jarscan.Source, keeps func(string) bool) {
-		for _, entry := range source.Entries() {
-			if !strings.HasPrefix(entry.Name, jarscan.ServicesFolder) || !keeps(entry.Name) {
+		for name, data := range servicesOf(source) {
+			if !keeps(name) {
 				continue
 			}
-			name := entry.Name
-			data, _ := source.Read(entry)
 			if b.shade != nil && b.shade.MergesServices() && naming.shade != nil {
 				name, data = relocateService(name, data, naming.shade.RelocatePath)
 			}
@@ -113,10 +131,8 @@ func (b *Build) serviceFiles(naming *Build, own jarscan.Source) map[string][]byt
 	if own != nil {
 		take(own, func(string) bool { return true })
 	}
-	for i, node := range b.contents().nodes {
-		if source := b.contents().sources[i]; source != nil && b.Bundles(node) {
-			take(source, func(name string) bool { return b.packs(node, name) })
-		}
+	for _, d := range b.bundled() {
+		take(d.source, func(name string) bool { return b.takes(d.node, name) })
 	}
 	return files
 }
@@ -144,29 +160,17 @@ func Relocated(jar jarscan.Source, relocations []pom.Relocation) jarscan.Source 
 		return path
 	}
 	services := map[string][]byte{}
-	rest := jarscan.Filter(jar, func(entry jarscan.Entry) bool {
-		if !strings.HasPrefix(entry.Name, jarscan.ServicesFolder) {
-			return true
-		}
-		data, _ := jar.Read(entry)
-		name, data := relocateService(entry.Name, data, rename)
+	for name, data := range servicesOf(jar) {
+		name, data := relocateService(name, data, rename)
 		services[name] = append(append(services[name], data...), '\n')
-		return false
-	})
-	return jarscan.Overlay(jarscan.Relocate(rest, rename), services)
+	}
+	return withServices(jarscan.Relocate(jar, rename), services, func(string) bool { return false })
 }
 
 // recompiled is classes as if compiled for another Java release.
 type recompiled struct {
 	jarscan.Source
 	release int
-}
-
-func (r recompiled) classes() jarscan.Source {
-	return jarscan.Filter(r, func(entry jarscan.Entry) bool {
-		_, isClass := entry.ClassName()
-		return isClass
-	})
 }
 
 func (r recompiled) Class(entry jarscan.Entry) (*classfile.Class, error) {

@@ -190,10 +190,10 @@ func (w *Walk) followSelfCalls(at *Step) {
 		if ref.Op != classfile.InvokeVirtual && ref.Op != classfile.InvokeInterface || symbol.Class != class.Name {
 			continue
 		}
-		if r := w.vm.resolve(class, ref); r.owner != nil && r.fault == nil && (Method{r.owner, r.index}).isAbstract() {
+		if r := w.vm.resolve(class, ref); r.owner != nil && r.fault == nil && r.method().isAbstract() {
 			step := from(at).plus(Doubt(ref.Doubt))
 			step.Ref = ref
-			w.addSite(class, Method{r.owner, r.index}, step)
+			w.addSite(class, r.method(), step)
 		}
 	}
 }

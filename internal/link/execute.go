@@ -41,9 +41,6 @@ func (a *activation) source(ref classfile.Ref) classfile.Ref {
 func (w *Walk) run(at *Step) {
 	class := at.Method.Class
 	state := w.state(class)
-	if state.methods == nil {
-		state.methods = make([]visit, len(class.Methods))
-	}
 	visit := &state.methods[at.Method.Index]
 	first := !visit.done
 	if !visit.begin(at) {
@@ -135,13 +132,10 @@ func (w *Walk) follow(a *activation, index int, step Step) {
 	}
 }
 
-func (w *Walk) followMember(a *activation, index int, r *resolution, step Step) {
+func (w *Walk) followMember(a *activation, index int, r resolution, step Step) {
 	ref, symbol := step.Ref, a.symbol(step.Ref)
 	if r.owner.Loader != a.class.Loader && r.owner.Loader != nil {
 		for _, fault := range w.vm.constraints(a.class, r.owner, symbol.Name, symbol.Desc) {
-			if r.owner.Trusted && !r.owner.InJDK() && !a.class.Trusted && !w.EnterTrusted {
-				w.checkOptionalFeature(a, r.owner, symbol.Desc, step)
-			}
 			if ref.Marks&classfile.Handle != 0 {
 				w.report(asHandle(fault), step)
 			} else {
@@ -161,7 +155,7 @@ func (w *Walk) followMember(a *activation, index int, r *resolution, step Step) 
 	if !ref.Op.Invokes() {
 		return
 	}
-	method := Method{r.owner, r.index}
+	method := r.method()
 	w.followReflection(a, index, method, step)
 	isVirtual := ref.Op == classfile.InvokeVirtual || ref.Op == classfile.InvokeInterface
 	if !isVirtual || method.Member().Access.Has(classfile.Private|classfile.Final) || r.named.Access.Has(classfile.Final) {
@@ -208,7 +202,7 @@ func (w *Walk) followLambda(a *activation, face *Class, handle classfile.Ref, st
 	if step.Ref.Marks&classfile.Serializable != 0 && step.Phase == 0 && handle.Op.Invokes() {
 		if r := w.vm.resolve(a.class, handle); r.owner != nil {
 			made := step
-			w.shipped = append(w.shipped, Shipment{Method: Method{r.owner, r.index}, At: &made})
+			w.shipped = append(w.shipped, Shipment{Method: r.method(), At: &made})
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 // what sources cache, never the VM's own state, so it cannot change a result.
 type prefetcher struct {
 	vm      *VM
+	idle    bool
 	mutex   sync.Mutex
 	pending []errand // taken newest first, which the walk gets to last
 	workers int
@@ -33,6 +34,9 @@ type loadedName struct {
 const maxPrefetchers = 4
 
 func (p *prefetcher) add(e errand) {
+	if p.idle {
+		return
+	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	// Starting a worker costs more than a few errands save.

@@ -60,7 +60,7 @@ func (vm *VM) yieldsProbe(class *Class, ref classfile.Ref, depth int) bool {
 		return false
 	}
 	if ref.Op.Invokes() {
-		return vm.probes(Method{r.owner, r.index}, depth)
+		return vm.probes(r.method(), depth)
 	}
 	field := r.owner.Fields[r.index]
 	isFlag := field.Desc == "Z" || field.Access.Has(classfile.Final) && (field.Desc == "I" || strings.HasPrefix(field.Desc, "Ljava/lang/"))

@@ -43,7 +43,7 @@ func (w *Walk) guardsOfTaker(a *activation, name classfile.Ref) classfile.Catch 
 	for _, ref := range a.body {
 		if ref.Op.Invokes() && a.source(ref) == name {
 			if r := w.vm.resolve(a.class, ref); r.owner != nil {
-				lookUp, _ := w.parameterLookUp(Method{r.owner, r.index})
+				lookUp, _ := w.parameterLookUp(r.method())
 				return lookUp.Catches & inherited
 			}
 		}

@@ -28,7 +28,20 @@ type resolution struct {
 	named, owner *Class
 	fault        *Fault
 	index        int
-	done         bool
+}
+
+func (r resolution) method() Method { return Method{r.owner, r.index} }
+
+// settled is a resolution as it is kept, small and free of pointers, since there is one for every symbol.
+type settled struct {
+	named, owner int32 // ids
+	index        uint16
+	done, faulty bool
+}
+
+type symbolOf struct {
+	class  *Class
+	symbol uint16
 }
 
 // resolveClass resolves a class or array type as from sees it (JVMS 5.4.3.1). It gives nil for an array of primitives.
@@ -47,19 +60,33 @@ func (vm *VM) resolveClass(from *Class, name string) (*Class, *Fault) {
 }
 
 // resolve resolves the symbol of one of from's references, once.
-func (vm *VM) resolve(from *Class, ref classfile.Ref) *resolution {
+func (vm *VM) resolve(from *Class, ref classfile.Ref) (r resolution) {
 	if from.resolved == nil {
-		from.resolved = make([]resolution, len(from.code.Symbols))
+		from.resolved = make([]settled, len(from.code.Symbols))
 	}
-	r := &from.resolved[ref.Symbol]
-	if !r.done {
-		symbol := from.code.Symbols[ref.Symbol]
-		r.named, r.fault = vm.resolveClass(from, symbol.Class)
-		if r.done = true; r.fault == nil && ref.Op.NamesMember() && symbol.Class[0] != '[' && !r.named.Unknown {
-			r.fault = vm.resolveMember(from, ref, symbol, r)
+	if s := from.resolved[ref.Symbol]; s.done {
+		if r = (resolution{named: vm.classes[s.named], owner: vm.classes[s.owner], index: int(s.index)}); s.faulty {
+			r.fault = vm.faults[symbolOf{from, ref.Symbol}]
 		}
+		return r
 	}
+	symbol := from.code.Symbols[ref.Symbol]
+	r.named, r.fault = vm.resolveClass(from, symbol.Class)
+	if r.fault == nil && ref.Op.NamesMember() && symbol.Class[0] != '[' && !r.named.Unknown {
+		r.fault = vm.resolveMember(from, ref, symbol, &r)
+	}
+	if r.fault != nil {
+		vm.faults[symbolOf{from, ref.Symbol}] = r.fault
+	}
+	from.resolved[ref.Symbol] = settled{idOf(r.named), idOf(r.owner), uint16(r.index), true, r.fault != nil}
 	return r
+}
+
+func idOf(class *Class) int32 {
+	if class == nil {
+		return 0
+	}
+	return class.id
 }
 
 func (vm *VM) resolveMember(from *Class, ref classfile.Ref, symbol classfile.Symbol, r *resolution) *Fault {
@@ -98,7 +125,7 @@ func (vm *VM) checkOwnerKind(from *Class, ref classfile.Ref, named *Class) *Faul
 }
 
 // checkUse makes the checks that belong to an instruction rather than to its symbol (JVMS 6.5).
-func (vm *VM) checkUse(from *Class, ref classfile.Ref, r *resolution) *Fault {
+func (vm *VM) checkUse(from *Class, ref classfile.Ref, r resolution) *Fault {
 	members := r.owner.Fields
 	if ref.Op.Invokes() {
 		members = r.owner.Methods

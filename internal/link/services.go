@@ -86,7 +86,7 @@ func (w *Walk) discoverIn(helper Method, service *Class, step Step, depth int) b
 			return true
 		}
 		if symbol.Class == helper.Class.Name && symbol.Name != helper.Member().Name || symbol.Desc != helper.Member().Desc && ref.Op == classfile.InvokeStatic {
-			if r := w.vm.resolve(helper.Class, ref); r.owner != nil && w.discoverIn(Method{r.owner, r.index}, service, next, depth-1) {
+			if r := w.vm.resolve(helper.Class, ref); r.owner != nil && w.discoverIn(r.method(), service, next, depth-1) {
 				return true
 			}
 		}

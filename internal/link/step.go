@@ -84,3 +84,18 @@ func (v *visit) begin(step *Step) bool {
 	*v = visit{true, excuses, int16(step.Doubt)}
 	return true
 }
+
+// progress is the visits to something, and the last one that was queued.
+type progress struct {
+	visit
+	queued visit
+}
+
+// enqueue reports whether a step is worth queuing, and if so records it.
+func (p *progress) enqueue(step *Step) bool {
+	if p.covers(step) || p.queued.covers(step) && Doubt(p.queued.doubt) <= step.Doubt {
+		return false
+	}
+	p.queued = visit{true, step.excuses(), int16(step.Doubt)}
+	return true
+}

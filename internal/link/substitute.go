@@ -3,14 +3,30 @@ package link
 import (
 	"slices"
 
+	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
 
-// Substitutes reports whether the copy of a class that the loader gets can stand in for the one in original, whatever
-// code uses it: it offers all that the original does, and needs nothing that is missing but what the original needs too.
+// Substitutes reports whether the copies of some classes that the loader gets can stand in for those in original, whatever
+// code uses them: each offers all that its original does, and needs nothing that is missing but what that needs too.
 // False means only that the callers have to be looked at.
-func (vm *VM) Substitutes(loader *Loader, name string, original *Archive) bool {
+func (vm *VM) Substitutes(loader *Loader, names []string, original *Archive) bool {
+	// Sources cache what they parse, and any failure is met again below.
+	parallel.Each(len(names), func(i int) {
+		if entry, ok := original.Source.Find(jarscan.ClassKey(names[i])); ok {
+			_, _ = original.Source.Class(entry)
+		}
+		if found, ok := vm.Locate(loader, names[i]); ok {
+			if class, err := found.Class(); err == nil {
+				_, _ = class.Code()
+			}
+		}
+	})
+	return !slices.ContainsFunc(names, func(name string) bool { return !vm.substitutes(loader, name, original) })
+}
+
+func (vm *VM) substitutes(loader *Loader, name string, original *Archive) bool {
 	entry, ok := original.Source.Find(jarscan.ClassKey(name))
 	if !ok {
 		return true

@@ -18,7 +18,8 @@ type VM struct {
 	opened     []string
 	exported   map[string]bool
 	loaded     map[*Loader]map[string]*Class
-	count      int
+	classes    []*Class // by id, of which 0 is none
+	faults     map[symbolOf]*Fault
 	depth      int
 	unread     []Unread
 	ahead      prefetcher
@@ -33,12 +34,15 @@ type Unread struct {
 // NewVM returns a JVM of the given JDK. opened holds the packages that its options export or open to the class path.
 func NewVM(jdk jarscan.JDK, opened []string) *VM {
 	vm := &VM{
-		jdk: jdk, opened: opened, loaded: map[*Loader]map[string]*Class{},
+		jdk: jdk, opened: opened, loaded: map[*Loader]map[string]*Class{}, classes: []*Class{nil}, faults: map[symbolOf]*Fault{},
 		jdkArchive: &Archive{Name: "the JDK", Source: jdk.Classes, Trusted: true},
 	}
 	vm.ahead.vm = vm
 	return vm
 }
+
+// ExpectParsed says that nearly every class will have been parsed for another VM, so that reading ahead would be a waste.
+func (vm *VM) ExpectParsed() { vm.ahead.idle = true }
 
 // Unread lists what could not be read so far.
 func (vm *VM) Unread() []Unread { return vm.unread }
@@ -58,11 +62,11 @@ type Class struct {
 	Trusted   bool
 	Displaces *Archive
 
-	id         int
+	id         int32
 	loading    bool
 	supertypes []*Class
 	code       *classfile.Code
-	resolved   []resolution
+	resolved   []settled
 	linked     *linkage
 	probes     []probeState
 }
@@ -120,8 +124,8 @@ func (vm *VM) Load(loader *Loader, name string) *Class {
 			return vm.remember(loader, name, class)
 		}
 	}
-	class := vm.remember(loader, name, &Class{id: vm.count, Loader: found.Loader, Archive: found.Archive})
-	vm.count++
+	class := vm.remember(loader, name, &Class{id: int32(len(vm.classes)), Loader: found.Loader, Archive: found.Archive})
+	vm.classes = append(vm.classes, class)
 	switch {
 	case ok:
 		vm.define(vm.remember(found.Loader, name, class), name, found)

@@ -65,8 +65,8 @@ type classState struct {
 	loaded                    bool
 	loadedAt                  Doubt
 	own                       bool
-	initialized, instantiated visit
-	methods                   []visit
+	initialized, instantiated progress
+	methods                   []progress
 	instances                 []instance
 	sites                     []*site
 }
@@ -77,8 +77,8 @@ func (vm *VM) NewWalk(policy Policy) *Walk {
 }
 
 func (w *Walk) state(class *Class) *classState {
-	if class.id >= len(w.states) {
-		w.states = append(w.states, make([]*classState, w.vm.count-len(w.states))...)
+	if int(class.id) >= len(w.states) {
+		w.states = append(w.states, make([]*classState, len(w.vm.classes)-len(w.states))...)
 	}
 	if w.states[class.id] == nil {
 		w.states[class.id] = &classState{own: w.Own != nil && class.Archive != nil && w.Own(class)}
@@ -92,9 +92,6 @@ func (w *Walk) outside(class *Class) bool {
 }
 
 func (w *Walk) push(kind taskKind, class *Class, step Step) {
-	if step.Doubt > w.Limit {
-		return
-	}
 	queued := step // only a step that is kept goes on the heap
 	w.queue[step.Doubt] = append(w.queue[step.Doubt], task{kind, class, &queued})
 	w.level = min(w.level, step.Doubt)
@@ -168,23 +165,27 @@ func (w *Walk) Instantiate(class *Class, at *Step) {
 }
 
 func (w *Walk) call(method Method, step Step) {
-	if method.Class.InJDK() {
+	if method.Class.InJDK() || step.Doubt > w.Limit {
 		return
 	}
-	if state := w.state(method.Class); state.methods == nil || !state.methods[method.Index].covers(&step) {
+	state := w.state(method.Class)
+	if state.methods == nil {
+		state.methods = make([]progress, len(method.Class.Methods))
+	}
+	if state.methods[method.Index].enqueue(&step) {
 		step.Method = method
 		w.push(runMethod, nil, step)
 	}
 }
 
 func (w *Walk) use(class *Class, step Step) {
-	if !class.InJDK() && !w.state(class).initialized.covers(&step) {
+	if !class.InJDK() && step.Doubt <= w.Limit && w.state(class).initialized.enqueue(&step) {
 		w.push(initialize, class, step)
 	}
 }
 
 func (w *Walk) create(class *Class, step Step) {
-	if !class.InJDK() && !w.state(class).instantiated.covers(&step) {
+	if !class.InJDK() && step.Doubt <= w.Limit && w.state(class).instantiated.enqueue(&step) {
 		w.push(instantiate, class, step)
 	}
 }

@@ -121,7 +121,7 @@ func TestSubstitutes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			copied := without(javatest.Compile(t, others+c.source, "package q; public class Gone { }"), "q/Gone")
 			loader := loaderOf(copied, original)
-			if got := newVM(t).Substitutes(loader, "p/Lib", loader.Path[1]); got != c.want {
+			if got := newVM(t).Substitutes(loader, []string{"p/Lib"}, loader.Path[1]); got != c.want {
 				t.Errorf("Substitutes = %v, want %v", got, c.want)
 			}
 		})

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"flinkvet/internal/parallel"
@@ -43,5 +44,18 @@ func TestTryDoesAllTheWorkAndReturnsTheFirstFailureInOrder(t *testing.T) {
 	})
 	if !errors.Is(err, io.EOF) || slices.Contains(done, false) {
 		t.Errorf("got %v after %v", err, done)
+	}
+}
+
+func TestMemoComputesEachKeyOnce(t *testing.T) {
+	var memo parallel.Memo[int, int]
+	var computed atomic.Int32
+	parallel.Each(100, func(i int) {
+		if got := memo.Get(i%2, func() int { computed.Add(1); return 10 + i%2 }); got != 10+i%2 {
+			t.Errorf("got %d for %d", got, i%2)
+		}
+	})
+	if computed.Load() != 2 {
+		t.Errorf("computed %d times", computed.Load())
 	}
 }

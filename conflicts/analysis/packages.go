@@ -1,0 +1,97 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"flinkvet/internal/flink"
+	"flinkvet/internal/link"
+	"flinkvet/internal/parallel"
+	"flinkvet/jarscan"
+	"flinkvet/jarscan/classfile"
+)
+
+// packageList holds one class of each package in a source.
+type packageList map[string]jarscan.Entry
+
+func listPackages(source jarscan.Source) packageList {
+	packages, last := packageList{}, "\x00"
+	for _, entry := range source.Entries() {
+		rest, same := strings.CutPrefix(entry.Name, last)
+		if same && !strings.Contains(rest, "/") || !strings.HasSuffix(entry.Name, ".class") {
+			continue
+		}
+		pkg := classfile.Package(entry.Name)
+		if _, known := packages[pkg]; !known {
+			packages[pkg] = entry
+		}
+		last = entry.Name[:len(entry.Name)-len(classfile.SimpleName(entry.Name))]
+	}
+	return packages
+}
+
+// visibleArchive is an archive that the job sees, with its packages.
+type visibleArchive struct {
+	loader   *link.Loader
+	jar      *flink.Jar
+	packages packageList
+}
+
+// listVisible returns the job's archives first, then those of the loaders above.
+func (r *Run) listVisible() []visibleArchive {
+	var visible []visibleArchive
+	for loader := r.Context; loader != nil; loader = loader.Parent {
+		for _, jar := range loader.Path {
+			visible = append(visible, visibleArchive{loader: loader, jar: jar})
+		}
+	}
+	parallel.Each(len(visible), func(i int) { visible[i].packages = r.facts.packagesOf(visible[i].jar) })
+	return visible
+}
+
+// packagesOf shares the cluster's lists between scenarios. The job's would keep each trial's JAR alive.
+func (f *Facts) packagesOf(jar *flink.Jar) packageList {
+	if jar.Role == flink.RoleJob && f.Brief {
+		return listPackages(jar.Source)
+	}
+	return f.Sound.packages.Get(jar.Source, func() packageList { return listPackages(jar.Source) })
+}
+
+// PackageHolder returns a copy of some class in a package, as the job sees it.
+func (r *Run) PackageHolder(pkg string) (link.Copy, bool) {
+	holder, known := r.holders[pkg]
+	if !known {
+		for _, archive := range r.visible() {
+			if entry, ok := archive.packages[pkg]; ok {
+				holder = link.Copy{Loader: archive.loader, Archive: archive.jar, Entry: entry}
+				break
+			}
+		}
+		r.holders[pkg] = holder
+	}
+	return holder, holder.Archive != nil
+}
+
+// RelocatedTwins returns the names under which the job can see a class that some JAR has moved into a package of its own.
+func (r *Run) RelocatedTwins(class string) []string {
+	pkg := classfile.Package(class)
+	if _, present := r.PackageHolder(pkg); present || !strings.Contains(pkg, "/") {
+		return nil
+	}
+	var twins []string
+	suffix := "/" + pkg
+	for _, archive := range r.visible() {
+		for other := range archive.packages {
+			if !strings.HasSuffix(other, suffix) || strings.HasPrefix(other, "META-INF/") || strings.HasPrefix(other, "BOOT-INF/") {
+				continue
+			}
+			twin := other + "/" + classfile.SimpleName(class)
+			if _, ok := r.VM.Locate(r.Context, twin); ok {
+				twins = append(twins, twin)
+			}
+		}
+	}
+	slices.SortFunc(twins, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	return slices.Compact(twins)
+}
