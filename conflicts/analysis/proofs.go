@@ -109,22 +109,32 @@ func placed(location Location, known []Location) Location {
 // followProofs looks for each proven fault where no known path leads.
 func (r *Run) followProofs() {
 	for i := range r.facts.Proofs {
-		var found []link.Break
-		switch proof := &r.facts.Proofs[i]; proof.Search {
-		case OnKnownPaths:
-		case InCallers:
-			found = r.followCallers(proof)
-		case ByName:
-			if fault := r.lookUp(proof); fault != nil {
-				found = []link.Break{{Fault: fault, At: link.Root("a look-up by name", 0)}}
-			}
-		}
-		for _, b := range found {
+		for _, b := range r.search(&r.facts.Proofs[i]) {
 			// A path from the job's own entry point, if there is one, is the better witness.
 			b.Doubt = farthest + 1
 			r.breaks = append(r.breaks, b)
 		}
 	}
+}
+
+// Finds reports whether a proof's search meets its fault, which costs far less than an analysis with that proof.
+func (f *Facts) Finds(proof Proof) bool {
+	return slices.ContainsFunc(f.Runs, func(r *Run) bool {
+		return slices.ContainsFunc(r.breaks, proof.Proves) || len(r.search(&proof)) > 0
+	})
+}
+
+func (r *Run) search(proof *Proof) []link.Break {
+	switch proof.Search {
+	case OnKnownPaths:
+	case InCallers:
+		return r.followCallers(proof)
+	case ByName:
+		if fault := r.lookUp(proof); fault != nil {
+			return []link.Break{{Fault: fault, At: link.Root("a look-up by name", 0)}}
+		}
+	}
+	return nil
 }
 
 func (r *Run) followCallers(proof *Proof) []link.Break {

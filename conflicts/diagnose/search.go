@@ -3,24 +3,15 @@ package diagnose
 import (
 	"iter"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
 	"flinkvet/conflicts/analysis"
 	"flinkvet/conflicts/rules"
-	"flinkvet/internal/link"
 	"flinkvet/internal/logs"
-	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
-
-// mostReferrers bounds the methods that are followed because they name what is missing.
-const mostReferrers = 20
-
-// batchSize is how many entries a search reads ahead.
-const batchSize = 256
 
 // trial is a scenario, judged with one proof for each failure.
 type trial struct {
@@ -64,7 +55,7 @@ func (t trial) widen(failure *logs.Failure, proof analysis.Proof) iter.Seq[analy
 		from := func(search analysis.Search, callers []classfile.Symbol) bool {
 			wider := proof
 			wider.Search, wider.Callers = search, callers
-			return len(callers) == 0 && search != analysis.ByName || yield(wider)
+			return len(callers) == 0 && search != analysis.ByName || !t.Finds(wider) || yield(wider)
 		}
 		switch {
 		case failure.Kind == logs.NoRecoverableWriter && failure.Scheme == "":
@@ -112,87 +103,6 @@ func (t trial) knownPlace(proof analysis.Proof) []classfile.Symbol {
 
 func breaksOf(cause *analysis.Cause) []analysis.Break {
 	return append([]analysis.Break{cause.Break}, cause.Others...)
-}
-
-// referrers returns, from outside the distribution, the methods of one library that use what is missing, and the
-// classes whose members have a missing type.
-func (t trial) referrers(failure *logs.Failure, proof analysis.Proof) (users, declarers []classfile.Symbol) {
-	isClass := failure.Kind == logs.MissingClass && failure.Exception == link.NoClassDefFoundError
-	if !isClass && failure.Kind != logs.MissingMethod && failure.Kind != logs.MissingField {
-		return nil, nil
-	}
-	wanted := func(s classfile.Symbol) bool {
-		return (proof.Class == "" || s.Class == proof.Class) && (isClass || s.Name == proof.Member && s.Class != "" && (proof.Descriptor == "" || s.Desc == proof.Descriptor))
-	}
-	for class := range t.foreignClasses {
-		if isClass && len(declarers) < mostReferrers && analysis.HasMemberOfType(class, proof.Class) {
-			declarers = append(declarers, classfile.Symbol{Class: class.Name})
-		}
-		if len(users) == 0 || analysis.LibraryPackage(class.Name) == analysis.LibraryPackage(users[0].Class) {
-			users = append(users, methodsUsing(class, wanted)...)
-		}
-		if len(users) >= mostReferrers {
-			break
-		}
-	}
-	return users, declarers
-}
-
-// foreignClasses yields the classes that the job sees and the distribution did not ship. It passes over any that
-// cannot be read: the analysis reports those that matter.
-func (t trial) foreignClasses(yield func(*classfile.Class) bool) {
-	for loader := t.Main.Context; loader != nil; loader = loader.Parent {
-		for _, jar := range slices.DeleteFunc(slices.Clone(loader.Path), func(jar *link.Archive) bool { return jar.Trusted }) {
-			for batch := range slices.Chunk(jar.Source.Entries(), batchSize) {
-				for _, class := range readClasses(jar.Source, batch) {
-					if class != nil && !yield(class) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// readClasses reads classes and their code on every core. It leaves nil for any other entry.
-func readClasses(source jarscan.Source, entries []jarscan.Entry) []*classfile.Class {
-	classes, cores := make([]*classfile.Class, len(entries)), runtime.GOMAXPROCS(0)
-	var group parallel.Group
-	for first := range cores {
-		group.Go(func() error {
-			for i := first; i < len(entries); i += cores {
-				if _, ok := entries[i].ClassName(); !ok {
-					continue
-				}
-				if class, err := jarscan.ParseClass(source, entries[i]); err == nil {
-					_, _ = class.Code()
-					classes[i] = class
-				}
-			}
-			return nil
-		})
-	}
-	_ = group.Wait()
-	return classes
-}
-
-func methodsUsing(class *classfile.Class, wanted func(classfile.Symbol) bool) []classfile.Symbol {
-	if slices.ContainsFunc(append([]string{class.Super}, class.Interfaces...), func(super string) bool { return wanted(classfile.Symbol{Class: super}) }) {
-		return []classfile.Symbol{{Class: class.Name}}
-	}
-	code, err := class.Code()
-	if err != nil || !slices.ContainsFunc(code.Symbols, wanted) {
-		return nil
-	}
-	var methods []classfile.Symbol
-	for i, body := range code.Bodies {
-		if slices.ContainsFunc(body, func(ref classfile.Ref) bool {
-			return ref.Op != classfile.Branch && ref.Op != classfile.Return && ref.Catches&classfile.CatchLinkage == 0 && wanted(code.Symbols[ref.Symbol])
-		}) {
-			methods = append(methods, classfile.Symbol{Class: class.Name, Name: class.Methods[i].Name})
-		}
-	}
-	return methods
 }
 
 // refusingSchemes returns the schemes that a refusal which names none may be about: first the job's, then those of

@@ -54,7 +54,7 @@ func (a *Asker) classesCalled(simple string) []string {
 
 func (a *Asker) class(name string) Match {
 	m := a.classCopies(name, compareClasses)
-	a.addCallers(&m, a.uses()[name], func(u use) bool { return outermost(u.step.Method.Class.Name) != outermost(name) })
+	a.addCallers(&m, a.usesOf(name), func(u use) bool { return outermost(u.step.Method.Class.Name) != outermost(name) })
 	return m
 }
 

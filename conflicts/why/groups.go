@@ -161,7 +161,7 @@ func (a *Asker) group(kind Kind, name string, classes classSet, holds func(*flin
 	})
 	var uses []use
 	for _, class := range sorted {
-		uses = append(uses, a.uses()[class]...)
+		uses = append(uses, a.usesOf(class)...)
 	}
 	a.addCallers(&m, uses, func(u use) bool { return !classes[u.step.Method.Class.Name] })
 	return m

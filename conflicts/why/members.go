@@ -21,8 +21,8 @@ func splitMember(name string) (class, member string) {
 // NoSuchFieldError, they are those whose member of that name the job uses.
 func (a *Asker) owners(class, member string) []string {
 	if class == "" {
-		return slices.DeleteFunc(slices.Sorted(maps.Keys(a.uses())), func(owner string) bool {
-			return link.InJDKNamespace(owner) || !slices.ContainsFunc(a.uses()[owner], func(u use) bool { return u.member == member })
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(a.allUses())), func(owner string) bool {
+			return link.InJDKNamespace(owner) || !slices.ContainsFunc(a.usesOf(owner), func(u use) bool { return u.member == member })
 		})
 	}
 	if exact := a.qualified(class); exact != "" {
@@ -49,7 +49,7 @@ func (a *Asker) members(name string) []Match {
 			}
 		})
 		m.Kind, m.Name = Member, m.Name+"."+member
-		if a.addCallers(&m, a.uses()[owner], func(u use) bool { return u.member == member }); member != "" && (declared || m.UserCount > 0) {
+		if a.addCallers(&m, a.usesOf(owner), func(u use) bool { return u.member == member }); member != "" && (declared || m.UserCount > 0) {
 			matches = append(matches, m)
 		}
 	}

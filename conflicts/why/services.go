@@ -38,7 +38,7 @@ func (a *Asker) resource(name string) []Match {
 	if m.ifFound() == nil {
 		return nil
 	}
-	a.addCallers(&m, a.uses()[""], func(u use) bool { return strings.TrimPrefix(u.member, "/") == name })
+	a.addCallers(&m, a.usesOf(""), func(u use) bool { return strings.TrimPrefix(u.member, "/") == name })
 	for _, r := range a.Runs {
 		if step, ok := r.Asks(classfile.Internal(service)); ok && isService && step.Caller != nil && step.Caller.Method.Class != nil {
 			a.addPlace(&m, analysis.Place{Step: step.Caller})

@@ -22,21 +22,33 @@ type use struct {
 	member string
 }
 
-// indexUses returns the references by the class that they name. Strings are under "".
-func (a *Asker) indexUses() map[string][]use {
+// usesOf returns the references that name a class, or for "" the strings. An index pays only once many are asked for.
+func (a *Asker) usesOf(class string) []use {
+	const worthIndexing = 8
+	if a.scans++; a.scans >= worthIndexing {
+		return a.allUses()[class]
+	}
+	return a.indexUses(func(named string) bool { return named == class })[class]
+}
+
+// indexUses returns the references to the wanted classes, by class.
+func (a *Asker) indexUses(wanted func(class string) bool) map[string][]use {
 	a.followJob()
-	uses, seen := map[string][]use{}, map[classfile.Symbol]bool{}
+	uses, first := map[string][]use{}, map[classfile.Symbol]*link.Step{}
+	// A method that several processes reach counts once.
+	isFirst := func(step *link.Step) bool {
+		if first[step.Method.Symbol()] == nil {
+			first[step.Method.Symbol()] = step
+		}
+		return first[step.Method.Symbol()] == step
+	}
 	for _, r := range a.Runs {
 		if r.Walk == nil {
 			continue
 		}
 		for _, step := range r.Walk.Reached() {
-			if seen[step.Method.Symbol()] {
-				continue
-			}
-			seen[step.Method.Symbol()] = true
 			for ref, symbol := range r.VM.Refs(step.Method) {
-				if class := classfile.Element(symbol.Class); class != "" || ref.Op == classfile.String {
+				if class := classfile.Element(symbol.Class); (class != "" || ref.Op == classfile.String) && wanted(class) && isFirst(step) {
 					uses[class] = append(uses[class], use{step, ref, symbol.Name})
 				}
 			}

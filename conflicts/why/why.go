@@ -22,7 +22,8 @@ const mostMatches = 10
 type Asker struct {
 	*analysis.Facts
 	followJob func()
-	uses      func() map[string][]use
+	allUses   func() map[string][]use
+	scans     int
 	hidden    map[*analysis.Run][]*hiddenLoader
 	unread    []conflicts.Input
 }
@@ -30,7 +31,8 @@ type Asker struct {
 // New returns an Asker that has read nothing yet but the archives' listings.
 func New(s analysis.Scenario) *Asker {
 	a := &Asker{Facts: analysis.Link(s), hidden: map[*analysis.Run][]*hiddenLoader{}}
-	a.followJob, a.uses = sync.OnceFunc(a.FollowJob), sync.OnceValue(a.indexUses)
+	a.followJob = sync.OnceFunc(a.FollowJob)
+	a.allUses = sync.OnceValue(func() map[string][]use { return a.indexUses(func(string) bool { return true }) })
 	for _, r := range a.Runs {
 		a.hidden[r] = a.hiddenLoaders(r)
 	}

@@ -141,3 +141,12 @@ func (c *Class) Line(method int, ref Ref) int {
 	}
 	return line
 }
+
+// MayHold reports whether a text may be among the class's constants. It costs far less than reading the code.
+func (c *Class) MayHold(text string) bool {
+	if c.file == nil {
+		return true
+	}
+	f, err := c.file()
+	return err != nil || strings.Contains(f.data, text)
+}
