@@ -18,6 +18,7 @@ type job struct {
 	jar, pom string
 	flink    string
 	java     int
+	entry    []string // the flags that name its main class, if its JAR does not
 }
 
 func (j job) project() string { return filepath.Dir(j.pom) }
@@ -39,13 +40,17 @@ func (b *bench) findJob(ctx context.Context, size string) (job, error) {
 		return job{}, err
 	}
 	built, err := b.lab.Build(ctx, variants[0])
-	return job{built.JAR(), built.POM(), built.Flink, built.Java}, err
+	return job{jar: built.JAR(), pom: built.POM(), flink: built.Flink, java: built.Java}, err
 }
 
 func parseJob(text string) (j job, err error) {
 	fields := strings.Split(text, ",")
-	if len(fields) != 4 {
-		return j, fmt.Errorf("%q is not JAR,POM,FLINK,JAVA", text)
+	switch len(fields) {
+	case 4:
+	case 5:
+		j.entry = words("-c", fields[4])
+	default:
+		return j, fmt.Errorf("%q is not JAR,POM,FLINK,JAVA[,MAIN]", text)
 	}
 	j.flink = fields[2]
 	if j.java, err = strconv.Atoi(fields[3]); err != nil {

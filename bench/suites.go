@@ -86,7 +86,15 @@ func (s subject) on(name, verb string, arguments ...string) command {
 
 // withPOM returns a flinkvet command that is told of the cluster, the JAR and the POM.
 func (s subject) withPOM(name, verb string, arguments ...string) command {
-	return s.on(name, verb, append(arguments, s.job.jar, "--pom", s.job.pom)...)
+	return s.on(name, verb, append(arguments, s.jarAndPOM()...)...)
+}
+
+func (s subject) jarAndPOM() []string {
+	return append(words(s.job.jar, "--pom", s.job.pom), s.job.entry...)
+}
+
+func (s subject) checkAlone() command {
+	return s.on(checkAlone, "check", append(words(s.alone), s.job.entry...)...)
 }
 
 func (s subject) snapshotTo(file string) command { return s.on(snapshot, "snapshot", "-o", file) }
@@ -94,7 +102,7 @@ func (s subject) snapshotTo(file string) command { return s.on(snapshot, "snapsh
 func (s subject) againstPeers() (plan, error) {
 	uika, uikaErr := s.uika()
 	unzip, unzipErr := s.unzip()
-	own := []command{s.withPOM(check, "check"), s.on(checkAlone, "check", s.alone), s.snapshotTo("timed.snapshot")}
+	own := []command{s.withPOM(check, "check"), s.checkAlone(), s.snapshotTo("timed.snapshot")}
 	goals := []goal{
 		{check, wallTime, 1.0 / 5, uikaCheck},
 		{checkAlone, wallTime, 1.0 / 5, uikaAlone},
@@ -115,16 +123,16 @@ func (s subject) everyCommand() (plan, error) {
 	}
 	p := plan{commands: []command{
 		s.withPOM(check, "check"),
-		s.on(checkAlone, "check", s.alone),
+		s.checkAlone(),
 		s.withPOM("check, with a tree", "check", "--tree", s.job.tree()),
 		s.on("check, tree alone", "check", "--tree", s.job.tree()),
-		s.on("check, in the project", "check").in(s.job.project()),
-		s.on("check, flink run line", "check", "--pom", s.job.pom, "--", "flink", "run", "-d", s.job.jar, "--input", "file:///data/in"),
+		s.on("check, in the project", "check", s.job.entry...).in(s.job.project()),
+		s.on("check, flink run line", "check", slices.Concat(words("--pom", s.job.pom, "--", "flink", "run", "-d"), s.job.entry, words(s.job.jar, "--input", "file:///data/in"))...),
 		s.withPOM("check, on YARN", "check", "-t", "yarn-application"),
 		s.on("check, SQL script", "check", script),
-		s.vet("check, no cluster", "check", words(s.job.jar, "--pom", s.job.pom)),
+		s.vet("check, no cluster", "check", s.jarAndPOM()),
 		s.snapshotTo(stored), // Before the command that reads it.
-		s.vet("check, from a snapshot", "check", words(s.job.jar, "--pom", s.job.pom, "--flink-home", stored)),
+		s.vet("check, from a snapshot", "check", s.jarAndPOM(), words("--flink-home", stored)),
 		s.withPOM("check --all", "check", "--all"),
 	}}
 	for _, format := range words("json", "sarif", "junit", "github", "html") {
@@ -147,7 +155,7 @@ func (s subject) everyCommand() (plan, error) {
 func (s subject) packedClusters() (plan, error) {
 	archive, image := filepath.Join(s.dir, "flink.tgz"), filepath.Join(s.dir, "image.tar")
 	from := func(name, home string) command {
-		return s.vet(name, "check", words(s.job.jar, "--pom", s.job.pom, "--flink-home", home, "--java-home", s.cluster.JavaHome))
+		return s.vet(name, "check", s.jarAndPOM(), words("--flink-home", home, "--java-home", s.cluster.JavaHome))
 	}
 	home := s.cluster.FlinkHome()
 	return plan{commands: []command{s.withPOM(check, "check"), from("check, distribution archive", archive), from("check, saved image", image)}},
