@@ -2,16 +2,13 @@ package analysis
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"flinkvet/conflicts"
-	"flinkvet/conflicts/build"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
-	"flinkvet/pom"
 )
 
 // How much doubt a path may carry for a break on it to be an error. docs/accuracy.md has the method.
@@ -30,101 +27,6 @@ const (
 	// anywhere is for code built for another Scala, whose every pattern match and closure can fail.
 	anywhere = 24 * link.Halving
 )
-
-// Absence says why a class is missing.
-type Absence uint8
-
-// The reasons, from the most innocent.
-const (
-	// Present is for a fault other than a missing class.
-	Present Absence = iota
-	// Optional is a library of which there is no sign.
-	Optional
-	// LeftOut is a library that the build has but does not put into the JAR, or that the JDK used to have.
-	LeftOut
-	// Mismatch is a class that its own library lacks, or has under another name.
-	Mismatch
-)
-
-func (r *Run) absence(b link.Break) Absence {
-	name := b.Symbol.Class
-	if b.Kind != link.MissingClass {
-		return Present
-	}
-	_, visible := r.NeighbourOf(b)
-	_, elsewhere := r.PackageHolder(classfile.Package(name))
-	switch {
-	case visible, r.facts.Build.PassedOver(name+".class") != nil:
-		return Mismatch
-	case elsewhere:
-		return LeftOut
-	case link.HasPrefix(name, stock.JDKOnly), strings.HasPrefix(name, stock.Shaded), strings.HasPrefix(name, "scala/"):
-		return Mismatch
-	case strings.HasPrefix(name, stock.Package), stock.LeftTheJDK(name) != nil:
-		return LeftOut
-	case stock.IsHadoopCore(name) && r.facts.isForFlink(b):
-		return LeftOut // code for Flink expects Hadoop of the cluster
-	case slices.ContainsFunc(r.facts.Build.Holders(name+".class"), isMeantToBeThere):
-		return LeftOut
-	case r.facts.isExcluded(name):
-		return LeftOut
-	}
-	return Optional
-}
-
-// isForFlink reports whether a break lies in code that is written for Flink, or on a path through such a part of the same project.
-func (f *Facts) isForFlink(b link.Break) bool {
-	if b.From == nil {
-		return false
-	}
-	if strings.Contains(b.From.Name, "/flink/") {
-		return true
-	}
-	for step := b.At; step != nil; step = step.Caller {
-		if class := step.Method.Class; class != nil && !f.IsOwn(class) {
-			if project, _, ok := strings.Cut(class.Name, "/flink/"); ok && project != "org/apache" && strings.HasPrefix(b.From.Name, project+"/") {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// NeighbourOf returns a class of a missing class's package that the loader which missed it can see.
-func (r *Run) NeighbourOf(b link.Break) (link.Copy, bool) {
-	holder, ok := r.PackageHolder(classfile.Package(b.Target.Name))
-	if !ok || b.Target.Archive != nil {
-		return link.Copy{}, false
-	}
-	// Hive and others put a few classes into Hadoop's packages, which does not make them a Hadoop.
-	if stock.IsHadoopCore(b.Target.Name) {
-		if _, hadoop := r.VM.Locate(b.Target.Loader, stock.HadoopConfiguration); !hadoop {
-			return link.Copy{}, false
-		}
-	}
-	name, _ := strings.CutSuffix(holder.Entry.Name, ".class")
-	return r.VM.Locate(b.Target.Loader, name)
-}
-
-// isMeantToBeThere reports whether the POM itself asks for a dependency, rather than inheriting it from a provided one.
-func isMeantToBeThere(h build.Holder) bool {
-	return h.Node.Scope != pom.Test && (h.Node.Packaged() || len(h.Node.Path()) == 1)
-}
-
-// isExcluded reports whether an exclusion in the POM names the library that a class looks to be from.
-func (f *Facts) isExcluded(class string) bool {
-	if !f.Build.Editable() {
-		return false
-	}
-	for _, dependency := range f.Build.Model.Dependencies {
-		for _, exclusion := range dependency.Exclusions {
-			if Resembles(class, pom.Coordinates{Group: exclusion.Group, Artifact: exclusion.Artifact}) {
-				return true
-			}
-		}
-	}
-	return false
-}
 
 // allowance returns how much doubt a break may carry and still be an error, and false if no path makes it more than a note.
 func (r *Run) allowance(b Break) (link.Doubt, bool) {

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"slices"
 	"strings"
 
 	"flinkvet/internal/flink"
@@ -112,83 +111,4 @@ func (f *Facts) PartOf(archive *flink.Jar, name string) Part {
 		}
 	}
 	return part
-}
-
-// LibraryPackage returns the leading packages that a library's classes are likely to share.
-func LibraryPackage(name string) string {
-	segments := strings.Split(classfile.Package(name), "/")
-	keep := 3
-	switch {
-	case strings.HasPrefix(name, stock.Package):
-		keep = 5
-	case strings.HasPrefix(name, "org/apache/commons/"), strings.HasPrefix(name, "com/fasterxml/jackson/"), strings.HasPrefix(name, "com/github/"):
-		keep = 4
-	case strings.HasPrefix(name, "io/github/"):
-		keep = 3
-	case segments[0] == "javax", segments[0] == "jakarta":
-		keep = 2
-	case !slices.Contains([]string{"com", "org", "net", "io", "software", "cn"}, segments[0]):
-		keep = 1
-	case segments[0] == "io" || len(segments) > 1 && segments[0] == "org" && !slices.Contains([]string{"apache", "eclipse", "codehaus", "springframework"}, segments[1]):
-		keep = 2
-	}
-	return strings.Join(segments[:min(keep, len(segments))], "/")
-}
-
-// guessArtifact picks, among the artifacts that the tree or the JAR's pom.properties name, the one whose name is most like a class's package.
-func (f *Facts) guessArtifact(archive *flink.Jar, class string) (pom.Coordinates, *tree.Node) {
-	var best pom.Coordinates
-	var bestNode *tree.Node
-	bestScore, segments := 0, strings.Split(strings.ToLower(classfile.Package(class)), "/")
-	consider := func(c pom.Coordinates, node *tree.Node) {
-		if score := likeness(segments, c); score > bestScore {
-			best, bestNode, bestScore = c, node, score
-		}
-	}
-	for _, node := range f.Build.Artifacts() {
-		if f.Build.Bundles(node) && f.Build.Source(node.Coordinates) == nil {
-			consider(node.Coordinates, node)
-		}
-	}
-	for _, e := range f.embeddedIn(archive) {
-		consider(pom.Coordinates{Group: e.Group, Artifact: e.Artifact, Version: e.Version}, nil)
-	}
-	return best, bestNode
-}
-
-// embeddedIn returns the artifacts that left their pom.properties in an archive.
-func (f *Facts) embeddedIn(archive *flink.Jar) []jarscan.Embedded {
-	embedded, known := f.embedded[archive]
-	if !known {
-		embedded, _ = jarscan.ReadEmbedded(archive.Source)
-		f.embedded[archive] = embedded
-	}
-	return embedded
-}
-
-// Resembles reports whether a class's package suggests that it comes from an artifact.
-func Resembles(class string, c pom.Coordinates) bool {
-	return likeness(strings.Split(strings.ToLower(classfile.Package(class)), "/"), c) > 0
-}
-
-// likeness is 0 unless the package lies in the artifact's group, or has every word of its name.
-func likeness(segments []string, c pom.Coordinates) int {
-	name, _ := stock.SplitScala(c.Artifact)
-	has := func(word string) bool {
-		return slices.ContainsFunc(segments, func(s string) bool { return s == word || s == word+"s" })
-	}
-	words, matched := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '.' }), 0
-	for _, word := range words {
-		if has(word) {
-			matched++
-		}
-	}
-	inGroup := strings.HasPrefix(strings.Join(segments, ".")+".", c.Group+".")
-	switch {
-	case inGroup && (matched > 0 && c.Group != stock.Group && c.Group != "org.apache.commons" || matched > 1):
-		return 100 + 10*matched - len(words)
-	case matched == len(words), c.Artifact == "guava" && strings.HasPrefix(strings.Join(segments, "."), "com.google.common"):
-		return 1 + 10*matched
-	}
-	return 0
 }
