@@ -28,7 +28,13 @@ public class L {
 	public interface Function extends java.io.Serializable { void apply(); }
 }`
 
-const option = `package lib; public class ConfigOption<T> { public static ConfigOption<Boolean> FAST; }`
+const option = `package lib; public class ConfigOption<T> { public static ConfigOption<Boolean> FAST; public static ConfigOption<Long> LIMIT; }`
+
+const config = `package lib;
+public class ReadableConfig {
+	public static boolean compacts(ReadableConfig c) { return false; }
+	public static boolean has(String key, ReadableConfig c) { return false; }
+}`
 
 // scenario is a method that was compiled from a few statements.
 type scenario struct {
@@ -43,7 +49,7 @@ func compile(t *testing.T, body string) scenario {
 	t.Helper()
 	source := "package job; import lib.L; import static lib.L.*;\n" +
 		"class J { void run(int n, boolean a, boolean b, Object o, L l) throws Throwable {\n" + body + "\n} void own() {} }"
-	return load(t, body, parse(t, javatest.Compile(t, library, option, source)["job/J.class"]))
+	return load(t, body, parse(t, javatest.Compile(t, library, option, config, source)["job/J.class"]))
 }
 
 func load(t *testing.T, body string, class *Class) scenario {
@@ -113,6 +119,12 @@ func TestASwitchIsTakenToBeOff(t *testing.T) {
 		`if (Boolean.getBoolean("fast")) hit();`:           6 * Halving,
 		`if (l.get(lib.ConfigOption.FAST)) hit();`:         6 * Halving,
 		`if (l.get(lib.ConfigOption.FAST)) return; hit();`: 0,
+		`if (l.get(lib.ConfigOption.LIMIT) > 0) hit();`:    6 * Halving,
+		`if (l.get(lib.ConfigOption.LIMIT) <= 0) hit();`:   0,
+		`if (l.get(lib.ConfigOption.LIMIT) > 1) hit();`:    Halving,
+		`l.get(lib.ConfigOption.LIMIT); if (n > 0) hit();`: Halving,
+		`if (lib.ReadableConfig.compacts(null)) hit();`:    6 * Halving,
+		`if (lib.ReadableConfig.has("", null)) hit();`:     Halving,
 		`if (boxed()) hit();`:                              Halving,
 	} {
 		if got := compile(t, body).ref("hit").Doubt; got != want {

@@ -6,8 +6,9 @@ import (
 	"slices"
 )
 
-// Odds of the branches that are not even. They are estimates: only their order of magnitude matters.
+// The odds of branches. They are estimates: only their order of magnitude matters.
 const (
+	evenOdds        = 1.0 / 2
 	oddsOfThrowing  = 1.0 / 64 // a path that can only end in a throw
 	oddsOfException = 1.0 / 64
 	oddsOfLoopBody  = 7.0 / 8

@@ -2,10 +2,11 @@ package classfile
 
 // The opcodes that are told apart (JVMS 6.5).
 const (
+	opIconst0         = 3
+	opLconst0         = 9
 	opLdc             = 18
 	opLdcW            = 19
 	opLdc2W           = 20
-	opIconst0         = 3
 	opIload           = 21
 	opAload           = 25
 	opIload0          = 26
@@ -19,8 +20,11 @@ const (
 	opDup2X2          = 94
 	opSwap            = 95
 	opIinc            = 132
+	opLcmp            = 148
 	opIfeq            = 153
 	opIfne            = 154
+	opIfgt            = 157
+	opIfle            = 158
 	opIfIcmpeq        = 159
 	opIfAcmpeq        = 165
 	opIfAcmpne        = 166

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -163,63 +162,6 @@ func (r *reader) readBlock(index int) {
 		r.checkFrame(index + 1)
 		r.pass(index, index+1, 1, b.under, false)
 	}
-}
-
-// branch reads the two-way test that ends a block.
-func (r *reader) branch(index, op int) {
-	pc := r.blocks[index].last
-	r.site.PC = uint16(pc)
-	tested := r.pop(1)
-	if op >= opIfIcmpeq && op <= opIfAcmpne {
-		if other := r.pop(1); other.origin != 0 {
-			tested = other
-		}
-	}
-	var branch uint16
-	odds := float32(0.5)
-	if op == opIfAcmpeq || op == opIfAcmpne {
-		odds = oddsOfSelection
-	}
-	if tested.origin != 0 {
-		source := r.ref(tested.origin)
-		if op == opIfeq || op == opIfne {
-			odds = oddsOfTrue(source.Op, r.symbols[source.Symbol].Name, r.readsOption(tested.origin))
-			if odds == 0.5 && source.Op == GetField && r.isOptIn(r.symbols[source.Symbol]) {
-				odds = oddsOfOptIn
-			}
-		}
-		if source.Op == GetStatic || source.Op == InvokeStatic || source.Op.Invokes() && source.Arg != 0 && odds == 0.5 {
-			branch = r.emit(Branch, 0, 0, tested.origin)
-		}
-	}
-	if op == opIfeq || op == opIfAcmpne {
-		odds = 1 - odds
-	}
-	to := int(r.blockAt[pc+r.s2(r.code.start+pc+1)])
-	r.checkFrame(to)
-	if index+1 < len(r.blocks) {
-		r.checkFrame(index + 1)
-	}
-	r.fork(index, to, odds, branch)
-}
-
-// readsOption reports whether the call before the last one looked an option up, as in config.get(OPTION).booleanValue().
-func (r *reader) readsOption(last uint16) bool {
-	return last > 1 && r.ref(last-1).Op.Invokes() && strings.Contains(r.symbols[r.ref(last-1).Symbol].Desc, "/ConfigOption;")
-}
-
-func oddsOfTrue(op Op, name string, fromOption bool) float32 {
-	switch {
-	case name == "$assertionsDisabled":
-		return 1 - oddsOfDebugging
-	case name == "isDebugEnabled", name == "isTraceEnabled", name == "isLoggable":
-		return oddsOfDebugging
-	case name == "getBoolean", name == "booleanValue" && fromOption, name != "isEnabled" && (strings.HasSuffix(name, "Enabled") || strings.HasPrefix(name, "enable") || strings.HasPrefix(name, "isEnable")):
-		return oddsOfFeature
-	case op == InstanceOf, strings.HasPrefix(name, "equals"), name == "startsWith", name == "endsWith", name == "isAssignableFrom":
-		return oddsOfSelection
-	}
-	return 0.5
 }
 
 // emit adds a reference, and returns the origin of the value that it produces.
