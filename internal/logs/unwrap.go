@@ -1,30 +1,21 @@
 package logs
 
-import "bytes"
+import (
+	"bytes"
 
-const (
-	escape = 0x1b
-	// maxPrefix bounds the search for a container's name or a log level at the start of a line.
-	maxPrefix = 160
+	"flinkvet/internal/textfile"
 )
+
+// maxPrefix bounds the search for a container's name or a log level at the start of a line.
+const maxPrefix = 160
 
 // withoutColour drops ANSI control sequences. Its result is valid until the next call.
 func (r *reader) withoutColour(line []byte) []byte {
-	if bytes.IndexByte(line, escape) < 0 {
+	if bytes.IndexByte(line, textfile.Escape) < 0 {
 		return line
 	}
-	r.plain = r.plain[:0]
-	for {
-		before, after, found := bytes.Cut(line, []byte{escape})
-		r.plain = append(r.plain, before...)
-		if !found {
-			return r.plain
-		}
-		if line = after; hasPrefix(line, "[") {
-			line = bytes.TrimLeft(line[1:], "0123456789;:?")
-			line = line[min(1, len(line)):]
-		}
-	}
+	r.plain = textfile.AppendPlain(r.plain[:0], line)
+	return r.plain
 }
 
 // unwrap removes what kubectl, Docker Compose and container runtimes put before a line. It returns the
@@ -64,20 +55,3 @@ func withoutMargin(line, margin []byte) []byte {
 }
 
 func afterSpace(line []byte) []byte { return bytes.TrimPrefix(line, []byte{' '}) }
-
-func hasPrefix(line []byte, prefix string) bool {
-	return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
-}
-
-func hasSuffix(line []byte, suffix string) bool {
-	return len(line) >= len(suffix) && string(line[len(line)-len(suffix):]) == suffix
-}
-
-func contains(line []byte, text string) bool { return bytes.Contains(line, []byte(text)) }
-
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isLetter(c byte) bool { return isUpper(c &^ 0x20) }
-
-// isNamePart reports whether c can stand in a qualified class name.
-func isNamePart(c byte) bool { return isLetter(c) || isDigit(c) || c == '.' || c == '$' || c == '_' }

@@ -11,27 +11,20 @@ import (
 	"golang.org/x/text/transform"
 )
 
+func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
 // NewReader decodes r as its byte order mark says, and passes it through when it has none.
-func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-}
+func NewReader(r io.Reader) io.Reader { return transform.NewReader(r, decoder()) }
 
 // Decode is NewReader for bytes that are already in memory.
 func Decode(data []byte) (string, error) {
-	text, err := io.ReadAll(NewReader(bytes.NewReader(data)))
+	text, _, err := transform.Bytes(decoder(), data)
 	return string(text), err
 }
 
 // ReadAll returns r's bytes undecoded, and refuses more than limit of them.
 func ReadAll(r io.Reader, name string, limit int64) ([]byte, error) {
-	var buffer bytes.Buffer
-	if file, ok := r.(*os.File); ok {
-		if info, err := file.Stat(); err == nil {
-			buffer.Grow(int(min(info.Size(), limit)) + bytes.MinRead)
-		}
-	}
-	_, err := buffer.ReadFrom(io.LimitReader(r, limit+1))
-	data := buffer.Bytes()
+	data, err := readUpTo(r, limit+1)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, Cause(err))
 	}
@@ -39,6 +32,19 @@ func ReadAll(r io.Reader, name string, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", name, limit>>20)
 	}
 	return data, nil
+}
+
+// readUpTo allocates only once for a file whose size is known.
+func readUpTo(r io.Reader, most int64) ([]byte, error) {
+	limited := io.LimitReader(r, most)
+	if file, ok := r.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > 0 {
+			buffer := bytes.NewBuffer(make([]byte, 0, min(info.Size(), most)+bytes.MinRead))
+			_, err := buffer.ReadFrom(limited)
+			return buffer.Bytes(), err
+		}
+	}
+	return io.ReadAll(limited)
 }
 
 // ReadBytes is ReadAll for a file.

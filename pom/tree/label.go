@@ -12,9 +12,12 @@ func parseLabel(label string, root bool) *Node {
 	id, remarks, _ := strings.Cut(strings.TrimPrefix(label, "("), " ")
 	parts := strings.Split(id, ":")
 	n := &Node{}
-	if last := parts[len(parts)-1]; slices.Contains([]string{pom.Compile, pom.Provided, pom.Runtime, pom.Test, pom.System}, last) == root && (root || len(parts) < 5) {
+	last := parts[len(parts)-1]
+	scoped := slices.Contains([]string{pom.Compile, pom.Provided, pom.Runtime, pom.Test, pom.System}, last)
+	switch {
+	case root && scoped, !root && !scoped && len(parts) < 5: // Maven prints a misspelt scope as it is written.
 		return nil
-	} else if !root {
+	case !root:
 		n.Scope, parts = last, parts[:len(parts)-1]
 	}
 	if len(parts) == 5 {

@@ -1,15 +1,11 @@
 package tree
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode/utf8"
 
 	"flinkvet/internal/textfile"
 )
@@ -21,10 +17,7 @@ const (
 	MaxDepth = 200
 )
 
-var (
-	errTooLarge = fmt.Errorf("the tree is past the limit of %d nodes or %d levels", MaxNodes, MaxDepth)
-	colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]") })
-)
+var errTooLarge = fmt.Errorf("the tree is past the limit of %d nodes or %d levels", MaxNodes, MaxDepth)
 
 // ReadFile is Read for a file.
 func ReadFile(path string) ([]*Graph, error) {
@@ -51,8 +44,8 @@ func Parse(name string, data []byte) ([]*Graph, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if strings.Contains(text, "\x1b") {
-		text = colourCodes().ReplaceAllString(text, "")
+	if strings.ContainsRune(text, textfile.Escape) {
+		text = string(textfile.AppendPlain(nil, []byte(text)))
 	}
 	r := &reader{console: strings.Contains(text, "[INFO]")}
 	for line := range strings.Lines(text) {
@@ -164,41 +157,4 @@ func (r *reader) count(depth int) error {
 		return errTooLarge
 	}
 	return nil
-}
-
-func (r *reader) textLine(line string) error {
-	label := strings.TrimLeft(line, " |+-\\│├└─\u00a0")
-	branch := line[:len(line)-len(label)]
-	if root := parseLabel(label, true); root != nil && branch == "" {
-		r.closeText(0)
-		r.graphs, r.open, r.last = append(r.graphs, &Graph{Root: root}), []*Node{root}, []bool{true}
-		return r.count(0)
-	}
-	const indent = 3
-	depth := utf8.RuneCountInString(branch) / indent
-	n := parseLabel(label, false)
-	drawn := strings.ContainsAny(branch, "+\\├└")
-	switch {
-	case len(r.open) == 0 || depth == 0:
-		return nil
-	case n == nil || depth > len(r.open):
-		if drawn {
-			r.problem("a line of the tree could not be read: " + cmp.Or(label[:min(len(label), 120)], branch))
-		}
-		return nil
-	case !drawn && len(r.open) > 1 && !r.blank:
-		return nil // Another goal's indented list, such as dependency:list prints.
-	}
-	r.closeText(depth + 1)
-	r.open[depth-1].Add(n)
-	r.open, r.last = append(r.open[:depth], n), append(r.last[:depth], !strings.ContainsAny(branch, "+├"))
-	r.blank = !drawn
-	return r.count(depth)
-}
-
-// closeText ends the branches from a depth on. One that was drawn with a sibling to come has lost it.
-func (r *reader) closeText(depth int) {
-	if depth < len(r.last) && slices.Contains(r.last[depth:], false) {
-		r.problem(cutShort)
-	}
 }
