@@ -3,7 +3,6 @@ package pom
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -115,13 +114,4 @@ func (s *settings) fileHolds(a *gopom.ActivationFile, file *File, dir string) bo
 	}
 	_, err := os.Stat(path)
 	return (err == nil) == wanted
-}
-
-// platform returns os.name and os.arch as a JVM on this machine gives them.
-func platform() (name, arch string) {
-	name, arch = strings.ToUpper(runtime.GOOS[:1])+runtime.GOOS[1:], runtime.GOARCH
-	if runtime.GOOS == "darwin" {
-		name, arch = "Mac OS X", strings.Replace(arch, "amd64", "x86_64", 1)
-	}
-	return name, strings.Replace(arch, "arm64", "aarch64", 1)
 }

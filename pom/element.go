@@ -84,6 +84,18 @@ func (e *Element) Property() (string, bool) {
 	return name, opens && closes && after == ""
 }
 
+// withReferences appends the elements below e whose text names a property. Profiles are sections of their own.
+func (e *Element) withReferences(found []*Element) []*Element {
+	for _, child := range e.Children {
+		if strings.Contains(child.Text, "${") {
+			found = append(found, child)
+		} else if child.Name != "profiles" {
+			found = child.withReferences(found)
+		}
+	}
+	return found
+}
+
 // optional is Value in the form that gopom's types use.
 func (e *Element) optional(path ...string) *string {
 	if e = e.Child(path...); e == nil {

@@ -7,8 +7,11 @@ import (
 	"strings"
 )
 
-// maxReferences bounds the work on one value, even when its properties expand to nothing.
-const maxReferences = 10_000
+// Limits on what properties expand to. References are counted too, since a property may expand to nothing.
+const (
+	maxExpansion, maxReferences           = 1 << 20, 10_000     // In one value.
+	maxTotalExpansion, maxTotalReferences = 16 << 20, 1_000_000 // In a module and its parents.
+)
 
 // Expand replaces each ${name} in text. As in Maven, an undefined one stays as written.
 func (m *Model) Expand(text string) string {
@@ -57,8 +60,8 @@ func (x *expansion) expand(text string, open []string) error {
 		if !closed {
 			before = text
 		}
-		if x.references++; x.references > maxReferences || x.out.Len()+len(before) > MaxExpansion {
-			return fmt.Errorf("properties expand past the limit of %d bytes or %d references", MaxExpansion, maxReferences)
+		if x.references++; x.references > maxReferences || x.out.Len()+len(before) > maxExpansion {
+			return fmt.Errorf("properties expand past the limit of %d MiB or %d references", maxExpansion>>20, maxReferences)
 		}
 		if x.out.WriteString(before); !closed {
 			return nil
@@ -77,19 +80,38 @@ func (x *expansion) expand(text string, open []string) error {
 	}
 }
 
-// checkExpansion refuses what Maven refuses: a property of the project that cannot be expanded.
+// checkExpansion refuses a project with a property that cannot be expanded, as Maven does, or whose values grow too large.
 func (m *Model) checkExpansion() error {
+	var size, references int
 	for _, s := range m.sections {
-		for _, property := range s.List("properties") {
-			if _, at, _ := m.lookup(property.Name); at != property {
-				continue
+		properties := s.Child("properties")
+		for _, e := range s.withReferences(nil) {
+			var open []string
+			if e.Parent == properties {
+				if _, inForce, _ := m.lookup(e.Name); inForce != e {
+					continue
+				}
+				open = []string{e.Name}
 			}
-			if err := (&expansion{model: m}).expand(property.Text, []string{property.Name}); err != nil {
-				return fmt.Errorf("%s: %w", property.Position(), err)
+			x := expansion{model: m}
+			if err := x.expand(e.Text, open); err != nil && open != nil {
+				return fmt.Errorf("%s: %w", e.Position(), err)
+			}
+			if size, references = size+x.out.Len(), references+x.references; size > maxTotalExpansion || references > maxTotalReferences {
+				return fmt.Errorf("%s: properties expand past the limit of %d MiB or %d references in all", e.Position(), maxTotalExpansion>>20, maxTotalReferences)
 			}
 		}
 	}
 	return nil
+}
+
+// parameter is lookup for the property behind a plugin's parameter, where the JVM's properties override the project's too.
+func (m *Model) parameter(name string) (value string, at *Element) {
+	if value, ok := m.settings.given(name); ok {
+		return value, nil
+	}
+	value, at, _ = m.lookup(name)
+	return m.Expand(value), at
 }
 
 // lookup searches in Maven's order. The element is set when the value is a property in a file.

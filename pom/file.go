@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/vifraa/gopom"
 	"golang.org/x/text/encoding"
@@ -16,12 +17,11 @@ import (
 
 // Limits on input, all far above real use.
 const (
-	MaxFileSize  = 16 << 20 // Bytes in a POM or in settings.xml.
-	MaxDepth     = 200      // Levels of XML nesting.
-	MaxElements  = 500_000  // XML elements in a file.
-	MaxParents   = 64       // POMs in a chain of parents, or of imported BOMs.
-	MaxExpansion = 1 << 20  // Bytes that one value may grow to through properties.
-	MaxModules   = 10_000   // Modules in a reactor.
+	MaxFileSize = 16 << 20 // Bytes in a POM or in settings.xml.
+	MaxDepth    = 200      // Levels of XML nesting.
+	MaxElements = 500_000  // XML elements in a file.
+	MaxParents  = 64       // POMs in a chain of parents, or of imported BOMs.
+	MaxModules  = 10_000   // Modules in a reactor.
 )
 
 // File is one parsed POM. It never changes, and is safe for concurrent use.
@@ -38,7 +38,7 @@ type File struct {
 	profiles []*section
 }
 
-// Parse reads a POM from its bytes, in the encoding that its byte order mark or declaration gives.
+// Parse reads a POM from its bytes, in the encoding that its byte order mark or declaration gives. The bytes must not change afterwards.
 func Parse(path string, data []byte) (*File, error) { return asProject(parseXML(path, data, nil)) }
 
 func readXML(path string, skip func(string) bool) (*File, error) {
@@ -70,9 +70,6 @@ func parseXML(path string, data []byte, skip func(string) bool) (*File, error) {
 	err := file.decode()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if skip != nil { // A file read in part is never edited.
-		file.raw = nil
 	}
 	if file.Root, err = (&scanner{file: file, text: file.Text, skip: skip}).document(); err != nil {
 		return nil, err
@@ -109,7 +106,7 @@ func (f *File) decode() (err error) {
 	if f.encoding != nil {
 		text, err = f.encoding.NewDecoder().Bytes(text)
 	}
-	f.Text = string(text)
+	f.Text = unsafe.String(unsafe.SliceData(text), len(text)) // A copy would be a quarter of all that resolution allocates.
 	return err
 }
 

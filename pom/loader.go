@@ -1,12 +1,10 @@
 package pom
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -174,101 +172,4 @@ func appendNew[T comparable](list []T, items ...T) []T {
 		}
 	}
 	return list
-}
-
-// inherit returns a model that has its lineage, profiles and coordinates, but no dependencies yet.
-func (l *Loader) inherit(file *File, dir string, siblings map[Coordinates]string) (*Model, error) {
-	m := &Model{File: file, Dir: dir, settings: l.settings}
-	var choices []string
-	if dir != "" {
-		choices = l.settings.Profiles
-		m.sections = slices.Clone(l.settings.profiles)
-		slices.Reverse(m.sections)
-	}
-	for file != nil {
-		if slices.Contains(m.Lineage, file) || len(m.Lineage) == MaxParents {
-			return nil, fmt.Errorf("%s: parents form a cycle, or a chain past the limit of %d", m.File.Path, MaxParents)
-		}
-		sections := append([]*section{file.base}, l.settings.activeProfiles(file, choices, dir)...)
-		m.Lineage, m.byFile = append(m.Lineage, file), append(m.byFile, sections)
-		for _, s := range slices.Backward(sections) {
-			m.sections = append(m.sections, s)
-		}
-		var err error
-		if file, err = l.parent(m, file, siblings); err != nil {
-			return nil, err
-		}
-	}
-	m.Coordinates = Coordinates{
-		Group: m.Expand(m.field("groupId")), Artifact: m.Expand(m.field("artifactId")),
-		Type: m.Expand(m.field("packaging")), Version: m.Expand(m.field("version")),
-	}
-	return m, nil
-}
-
-// parent returns nil for a file without one, and for an absent one, which it notes in m.
-func (l *Loader) parent(m *Model, child *File, siblings map[Coordinates]string) (parent *File, err error) {
-	declared := child.Parent
-	if declared == nil {
-		return nil, nil
-	}
-	written := Coordinates{Group: deref(declared.GroupID), Artifact: deref(declared.ArtifactID), Type: "pom", Version: deref(declared.Version)}
-	if relative := *cmp.Or(declared.RelativePath, new("..")); m.Dir != "" && relative != "" {
-		if path := pomIn(absolute(filepath.Dir(child.Path), relative)); isFile(path) {
-			if parent, err = l.read(path); err != nil || parent.answersTo(written) {
-				return parent, err
-			}
-		}
-	}
-	c := l.newest(m.coordinates(child.Root.Child("parent")).POM())
-	switch {
-	case m.Dir == "":
-		parent, err = l.readLibrary(c)
-	case siblings[c] != "":
-		parent, err = l.read(siblings[c])
-	default:
-		parent, err = l.read(l.Repository().Path(c))
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		m.Missing = append(m.Missing, c)
-		return nil, nil
-	}
-	return parent, err
-}
-
-// answersTo reports whether f is the parent that a child names. A version made of properties is taken on trust.
-func (f *File) answersTo(c Coordinates) bool {
-	own := Model{File: f}
-	found := Coordinates{Group: own.field("groupId"), Artifact: own.field("artifactId"), Version: own.field("version")}
-	return found.Name() == c.Name() && (found.Version == c.Version || InRange(found.Version, c.Version) || !found.Complete() || !c.Complete())
-}
-
-// newest replaces a range by the newest version in it that the repository has.
-func (l *Loader) newest(c Coordinates) Coordinates {
-	if IsRange(c.Version) {
-		for _, version := range slices.Backward(l.Repository().Versions(c)) {
-			if InRange(version, c.Version) {
-				c.Version = version
-				break
-			}
-		}
-	}
-	return c
-}
-
-func pomIn(path string) string {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return filepath.Join(path, "pom.xml")
-	}
-	return path
-}
-
-func realPath(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		path = abs
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }

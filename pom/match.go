@@ -2,13 +2,10 @@ package pom
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
-
-// expressions holds compiled regular expressions, since one is tried on every entry of a JAR.
-var expressions sync.Map
 
 // MatchArtifact matches a shade pattern: "group[:artifact[[:type]:classifier]]", with * and ? in each part.
 func MatchArtifact(pattern string, c Coordinates) bool {
@@ -25,11 +22,27 @@ func MatchArtifact(pattern string, c Coordinates) bool {
 	return true
 }
 
-// MatchPath matches an entry against an Ant pattern such as "META-INF/*.SF" or "org/acme/**", or against "%regex[…]".
-func MatchPath(pattern, path string) bool {
+// pathPattern is an Ant pattern such as "META-INF/*.SF" or "org/acme/**", or else "%regex[…]".
+// It is taken apart once, since it is tried on every entry of a JAR.
+type pathPattern struct {
+	prefix, suffix string // The text outside the wildcards, which rules out most entries.
+	parts          []string
+	expression     *regexp.Regexp
+}
+
+type pathPatterns []pathPattern
+
+func compilePaths(patterns []string) (compiled pathPatterns) {
+	for _, pattern := range patterns {
+		compiled = append(compiled, compilePath(pattern))
+	}
+	return compiled
+}
+
+func compilePath(pattern string) pathPattern {
 	if expression, ok := strings.CutPrefix(pattern, "%regex["); ok {
-		whole := compiled("^(?:" + strings.TrimSuffix(expression, "]") + ")$")
-		return whole != nil && whole.MatchString(path)
+		whole, _ := regexp.Compile("^(?:" + strings.TrimSuffix(expression, "]") + ")$") // One that Go cannot read matches nothing.
+		return pathPattern{expression: whole}
 	}
 	if inner, ok := strings.CutPrefix(pattern, "%ant["); ok {
 		pattern = strings.TrimSuffix(inner, "]")
@@ -37,19 +50,37 @@ func MatchPath(pattern, path string) bool {
 	if pattern = strings.ReplaceAll(pattern, `\`, "/"); strings.HasSuffix(pattern, "/") {
 		pattern += "**"
 	}
-	// Most entries differ from a pattern before its first wildcard.
-	if literal := strings.IndexAny(pattern, "*?"); literal > 0 && !strings.HasPrefix(path, strings.TrimSuffix(pattern[:literal], "/")) {
-		return false
+	return pathPattern{
+		prefix: strings.TrimSuffix(pattern[:strings.IndexAny(pattern+"*", "*?")], "/"),
+		suffix: strings.TrimPrefix(pattern[strings.LastIndexAny(pattern, "*?")+1:], "/"),
+		parts:  strings.Split(pattern, "/"),
 	}
-	patterns, names := strings.Split(pattern, "/"), strings.Split(path, "/")
-	return matchWild(len(patterns), len(names),
-		func(i int) bool { return patterns[i] == "**" },
-		func(i, j int) bool { return matchGlob(patterns[i], names[j]) })
 }
 
-func matchAnyPath(patterns []string, path string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return MatchPath(pattern, path) })
+func (p *pathPattern) match(path string) bool {
+	if p.expression != nil {
+		return p.expression.MatchString(path)
+	}
+	if !strings.HasPrefix(path, p.prefix) || !strings.HasSuffix(path, p.suffix) {
+		return false
+	}
+	names := strings.Split(path, "/")
+	return matchWild(len(p.parts), len(names),
+		func(i int) bool { return p.parts[i] == "**" },
+		func(i, j int) bool { return matchGlob(p.parts[i], names[j]) })
 }
+
+func (ps pathPatterns) match(path string) bool {
+	for i := range ps {
+		if ps[i].match(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// admit is match for a list of includes, where an empty one takes everything.
+func (ps pathPatterns) admit(path string) bool { return len(ps) == 0 || ps.match(path) }
 
 func matchGlob(pattern, name string) bool {
 	return matchWild(len(pattern), len(name),

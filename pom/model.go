@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sync"
-
-	"github.com/vifraa/gopom"
 )
 
 // Model is an effective POM. It never changes, and is safe for concurrent use.
@@ -91,11 +89,11 @@ func (m *Model) Sections() []*Element {
 // Relocated returns where c has moved, if its POM, m, says that it has.
 func (m *Model) Relocated(c Coordinates) (Coordinates, bool) {
 	e := m.File.Root.Child("distributionManagement", "relocation")
-	to := gopom.Relocation{GroupID: e.optional("groupId"), ArtifactID: e.optional("artifactId"), Version: e.optional("version")}
-	moved := c
-	moved.Group = cmp.Or(m.Expand(deref(to.GroupID)), c.Group)
-	moved.Artifact = cmp.Or(m.Expand(deref(to.ArtifactID)), c.Artifact)
-	moved.Version = cmp.Or(m.Expand(deref(to.Version)), c.Version)
+	if e == nil {
+		return c, false
+	}
+	moved, to := c, m.coordinates(e)
+	moved.Group, moved.Artifact, moved.Version = cmp.Or(to.Group, c.Group), cmp.Or(to.Artifact, c.Artifact), cmp.Or(to.Version, c.Version)
 	return moved, moved != c
 }
 

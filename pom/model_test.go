@@ -106,6 +106,43 @@ func TestSettingsAndMavenConfig(t *testing.T) {
 	}
 }
 
+func TestTheJVMsPropertiesYieldToThePOMs(t *testing.T) {
+	w := New(t)
+	t.Setenv("MAVEN_OPTS", "-Xmx1g -Da=2 -Db=2 -Drevision=2 -Dmaven.compiler.target=11")
+	w.Write(".mvn/jvm.config", "-Db=3 -Dc=3")
+	w.Write("pom.xml", Project("x:job:${revision}", Tag("properties", Tag("a", "1"), Tag("revision", "1"), Tag("maven.compiler.target", "8")),
+		Deps("x:a:${a}", "x:b:${b}", "x:c:${c}")))
+	m := load(t, w, "")
+	release, _ := m.CompilerRelease()
+	Equal(t, fmt.Sprint(m, listed(m), release), "x:job:2 [x:a:1:compile x:b:2:compile x:c:3:compile] 11")
+}
+
+func TestARepositoryWithSpacesInItsName(t *testing.T) {
+	w := New(t)
+	w.Options.Repository = ""
+	t.Setenv("MAVEN_OPTS", "")
+	for _, config := range []string{"-Dmaven.repo.local=本地 仓库 - 副本\n-B\n", `-B -Dmaven.repo.local="本地 仓库 - 副本" -T 1C`} {
+		w.Write(".mvn/maven.config", config)
+		loader, err := pom.Open(w.Dir, w.Options)
+		Check(t, err)
+		Equal(t, loader.Repository(), w.Path("本地 仓库 - 副本"))
+	}
+}
+
+func TestMavensOwnSettings(t *testing.T) {
+	w := New(t)
+	w.Write("conf/settings.xml", Tag("settings/profiles/profile", Tag("id", "company"), Tag("properties/a", "2")))
+	w.Write("../settings.xml", Tag("settings/activeProfiles/activeProfile", "company"))
+	w.Write("pom.xml", Project("x:job:1", Tag("properties/a", "1"), Deps("x:a:${a}")))
+	t.Chdir(w.Dir) // Without Maven, conf/ here is just a folder of the project.
+	t.Setenv("PATH", "")
+	t.Setenv("M2_HOME", "")
+	for home, want := range map[string]string{"": "[x:a:1:compile]", w.Dir: "[x:a:2:compile]"} {
+		t.Setenv("MAVEN_HOME", home)
+		Equal(t, listed(load(t, w, "")), want)
+	}
+}
+
 func TestCyclesAndLimitsEndWithAMessage(t *testing.T) {
 	bomb := Tag("p0", "ha")
 	for i := range 40 {

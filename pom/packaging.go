@@ -70,13 +70,15 @@ func (m *Model) Packaging() *Packaging {
 	}
 	shade := m.Plugin(ShadePlugin)
 	for _, execution := range shade.running("shade") {
-		s := m.shade(execution, p.Artifact)
-		p.Shades = append(p.Shades, s)
-		p.add(Shaded, shade, execution, s.Jar, s.MainClass)
+		if !isTrue(execution.Config.Value("skip")) {
+			s := m.shade(execution, p.Artifact)
+			p.Shades = append(p.Shades, s)
+			p.add(Shaded, shade, execution, s.Jar, s.MainClass)
+		}
 	}
 	boot := m.Plugin(SpringBootPlugin)
 	for _, execution := range boot.running("repackage") {
-		if c := execution.Config; !isTrue(m.Expand("${spring-boot.repackage.skip}")) {
+		if c := execution.Config; !isTrue(m.setting(c, "skip", "spring-boot.repackage.skip")) {
 			p.add(SpringBoot, boot, execution, m.output(c, c.Value("classifier")), c.Value("mainClass"))
 		}
 	}
@@ -99,6 +101,9 @@ func (m *Model) addAssemblies(p *Packaging, plugin *Plugin) {
 	}
 	for _, execution := range executions {
 		c := execution.Config
+		if isTrue(m.setting(c, "skipAssembly", "assembly.skipAssembly")) {
+			continue
+		}
 		var ids []string
 		for _, descriptor := range values(c.Child("descriptors"), c.Value("descriptor")) {
 			ids = append(ids, m.jarAssemblyID(descriptor)...)
@@ -107,7 +112,7 @@ func (m *Model) addAssemblies(p *Packaging, plugin *Plugin) {
 			ids = append(ids, "jar-with-dependencies")
 		}
 		for _, id := range ids {
-			if c.Value("appendAssemblyId") == "false" {
+			if !isTrue(cmp.Or(m.setting(c, "appendAssemblyId", "assembly.appendAssemblyId"), "true")) {
 				id = ""
 			}
 			p.add(Assembly, plugin, execution, m.output(c, id), manifestMain(c))
@@ -141,27 +146,14 @@ func (m *Model) jarPath(c *Config, name, classifier string) string {
 	return filepath.Join(absolute(m.Dir, cmp.Or(c.Value("outputDirectory"), m.BuildDir())), name+".jar")
 }
 
-// values reads a list parameter, which may also be written as comma-separated text.
-func values(c *Config, more ...string) []string {
-	for _, child := range c.List() {
-		more = append(more, child.Text)
-	}
-	if c != nil && len(c.Children) == 0 {
-		for item := range strings.SplitSeq(c.Text, ",") {
-			more = append(more, strings.TrimSpace(item))
-		}
-	}
-	return slices.DeleteFunc(more, func(item string) bool { return item == "" })
-}
-
 // CompilerSetting returns the compiler's "release", "source" or "target" as a number, and the element
 // that sets it, in the plugin's configuration or among the properties. It returns 0 when that is not set.
 func (m *Model) CompilerSetting(name string) (int, *Element) {
-	value, at, _ := m.lookup("maven.compiler." + name)
+	value, at := m.parameter("maven.compiler." + name)
 	if c := m.boundPlugin(CompilerPlugin).bound("default-compile").Config.Child(name); c != nil {
 		value, at = c.Text, c.At
 	}
-	release, err := strconv.Atoi(strings.TrimPrefix(m.Expand(value), "1."))
+	release, err := strconv.Atoi(strings.TrimPrefix(value, "1."))
 	if err != nil {
 		return 0, nil
 	}

@@ -20,6 +20,10 @@ func plugin(artifact, execution string, configuration ...string) string {
 	return Tag("plugin", ID(":"+artifact), Tag("configuration", configuration...), Tag("executions/execution", execution))
 }
 
+func assembly(configuration ...string) string {
+	return Plugins(plugin(pom.AssemblyPlugin, Tag("goals/goal", "single"), append(configuration, Tag("descriptorRefs/descriptorRef", "jar-with-dependencies"))...))
+}
+
 func TestKindsAndJobJars(t *testing.T) {
 	main := Tag("archive/manifest/mainClass", "x.Main")
 	for build, want := range map[string]string{
@@ -33,9 +37,15 @@ func TestKindsAndJobJars(t *testing.T) {
 		Plugins(Shade(Tag("outputFile", "dist/j.jar"))):                                             "shade [dist/j.jar target/job-1.jar] ",
 		Plugins(Shade(Tag("shadedArtifactAttached", "true"))):                                       "shade [target/job-1-shaded.jar target/job-1.jar] ",
 		Plugins(plugin(pom.ShadePlugin, Tag("goals/goal", "shade")+Tag("phase", "none"))):           "thin [target/job-1.jar] ",
-		Plugins(plugin(pom.AssemblyPlugin, Tag("goals/goal", "single"), main, Tag("descriptorRefs/descriptorRef", "jar-with-dependencies"))): "assembly [target/job-1-jar-with-dependencies.jar target/job-1.jar] x.Main",
-		Plugins(plugin(pom.AssemblyPlugin, Tag("goals/goal", "single"), Tag("descriptorRefs/descriptorRef", "src"))):                         "thin [target/job-1.jar] ",
-		Plugins(plugin(pom.SpringBootPlugin, Tag("goals/goal", "repackage"), Tag("mainClass", "x.Boot"))):                                    "spring-boot [target/job-1.jar] x.Boot",
+		assembly(main): "assembly [target/job-1-jar-with-dependencies.jar target/job-1.jar] x.Main",
+		Plugins(plugin(pom.AssemblyPlugin, Tag("goals/goal", "single"), Tag("descriptorRefs/descriptorRef", "src"))): "thin [target/job-1.jar] ",
+		Plugins(plugin(pom.ShadePlugin, Tag("goals/goal", "shade")+Tag("phase", "never"))):                           "thin [target/job-1.jar] ",
+		Plugins(plugin(pom.ShadePlugin, Tag("goals/goal", "shade")+Tag("phase", "verify"))):                          "shade [target/job-1.jar] ",
+		Plugins(Shade(Tag("skip", "true"))):                                                               "thin [target/job-1.jar] ",
+		assembly(Tag("skipAssembly", "true")):                                                             "thin [target/job-1.jar] ",
+		assembly(Tag("skip", "true")):                                                                     "assembly [target/job-1-jar-with-dependencies.jar target/job-1.jar] ",
+		assembly() + Tag("properties/assembly.appendAssemblyId", "false"):                                 "assembly [target/job-1.jar] ",
+		Plugins(plugin(pom.SpringBootPlugin, Tag("goals/goal", "repackage"), Tag("mainClass", "x.Boot"))): "spring-boot [target/job-1.jar] x.Boot",
 	} {
 		m := job(t, build)
 		p := m.Packaging()
@@ -75,6 +85,24 @@ func TestArtifactSetAndFilters(t *testing.T) {
 		"META-INF/A.SF": "false false", "META-INF/sub/A.SF": "true false", "org/a/b/C.class": "true true", "org/ab/C.class": "true false", "org/a/c.proto": "false false",
 	} {
 		Equal(t, fmt.Sprint(entry, " ", shade.Keeps(Artifact("org.a:b"), entry), shade.Keeps(Artifact("org.a:uber"), entry)), entry+" "+want)
+	}
+}
+
+func TestAGroupFilterAddsToTheIncludes(t *testing.T) {
+	shade := job(t, Plugins(Shade(Tag("shadedGroupFilter", "org.a"), Tag("artifactSet/includes/include", "com.b:*")))).Packaging().Shades[0]
+	for id, want := range map[string]bool{"org.ab:c": true, "com.b:c": true, "x:job": true, "com.c:c": false} {
+		Equal(t, fmt.Sprint(id, shade.Bundles(Artifact(id))), fmt.Sprint(id, want))
+	}
+}
+
+func TestFilterPatterns(t *testing.T) {
+	for pattern, want := range map[string]string{
+		"**/a.txt": "false false true", "a.txt": "false true true", "x/**": "true false true", `x\`: "true false true", "**/?.t*": "false false false",
+		"/a.txt": "true true true", "%ant[*.txt]": "false true false", "%regex[(?!x).*]": "true true true",
+	} {
+		shade := job(t, Plugins(Shade(Tag("filters/filter", Tag("artifact", "*"), Tag("excludes/exclude", pattern))))).Packaging().Shades[0]
+		keeps := func(entry string) bool { return shade.Keeps(Artifact("x:a"), entry) }
+		Equal(t, fmt.Sprint(pattern, " ", keeps("a.txt"), keeps("x/y/a.txt"), keeps("x.txt")), pattern+" "+want)
 	}
 }
 

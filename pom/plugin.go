@@ -3,51 +3,8 @@ package pom
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
-
-// Config is a node of a plugin's merged configuration. Its methods accept nil, which stands for an absent node.
-type Config struct {
-	Name, Text     string // Text has its properties expanded.
-	Implementation string // The attribute of that name.
-	Children       []*Config
-	At             *Element // The strongest declaration.
-
-	combineSelf, combineChildren string
-}
-
-// Child returns the child of that name. Of several, Maven uses the last.
-func (c *Config) Child(name string) *Config {
-	for _, child := range slices.Backward(c.List()) {
-		if child.Name == name {
-			return child
-		}
-	}
-	return nil
-}
-
-// List returns the children.
-func (c *Config) List() []*Config {
-	if c == nil {
-		return nil
-	}
-	return c.Children
-}
-
-// Value returns a child's text.
-func (c *Config) Value(name string) string {
-	if child := c.Child(name); child != nil {
-		return child.Text
-	}
-	return ""
-}
-
-// Element returns the strongest declaration.
-func (c *Config) Element() *Element {
-	if c == nil {
-		return nil
-	}
-	return c.At
-}
 
 // Plugin is a build plugin, merged over profiles, parents and <pluginManagement>.
 type Plugin struct {
@@ -143,56 +100,24 @@ func (p *Plugin) bound(id string) *Execution {
 	return cmp.Or(p.execution(id), &Execution{ID: id, Config: p.Config})
 }
 
+// phases are those of the lifecycle. People switch an execution off with any other word, such as "none" or "never".
+const phases = "validate initialize generate-sources process-sources generate-resources process-resources compile process-classes" +
+	" generate-test-sources process-test-sources generate-test-resources process-test-resources test-compile process-test-classes test" +
+	" prepare-package package pre-integration-test integration-test post-integration-test verify install deploy"
+
 // running returns the executions that run one of the goals in a build.
 func (p *Plugin) running(goals ...string) []*Execution {
 	if p == nil {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.Executions), func(e *Execution) bool {
-		return e.Phase == "none" || isTrue(e.Config.Value("skip")) ||
+		return e.Phase != "" && !slices.Contains(strings.Fields(phases), e.Phase) ||
 			!slices.ContainsFunc(goals, func(goal string) bool { return slices.Contains(e.Goals, goal) })
 	})
 }
 
-func (m *Model) config(e *Element) *Config {
-	if e == nil {
-		return nil
-	}
-	c := &Config{
-		Name: e.Name, Text: m.Expand(e.Text), Implementation: m.Expand(e.Attr("implementation")), At: e,
-		combineSelf: e.Attr("combine.self"), combineChildren: e.Attr("combine.children"),
-	}
-	for _, child := range e.Children {
-		c.Children = append(c.Children, m.config(child))
-	}
-	return c
-}
-
-// mergeConfig merges as Maven's Xpp3Dom does: children of one name pair up by position, and the weaker side's surplus is dropped.
-func mergeConfig(strong, weak *Config) *Config {
-	if strong == nil || weak == nil || strong.combineSelf == "override" {
-		return cmp.Or(strong, weak)
-	}
-	merged := *strong
-	merged.Text = cmp.Or(strong.Text, weak.Text)
-	merged.Implementation = cmp.Or(strong.Implementation, weak.Implementation)
-	merged.combineSelf = cmp.Or(strong.combineSelf, weak.combineSelf)
-	if merged.combineChildren = cmp.Or(strong.combineChildren, weak.combineChildren); merged.combineChildren == "append" {
-		merged.Children = slices.Concat(weak.Children, strong.Children)
-		return &merged
-	}
-	merged.Children = slices.Clone(strong.Children)
-	unpaired := map[string][]int{}
-	for i, child := range strong.Children {
-		unpaired[child.Name] = append(unpaired[child.Name], i)
-	}
-	for _, child := range weak.Children {
-		if places, named := unpaired[child.Name]; !named {
-			merged.Children = append(merged.Children, child)
-		} else if len(places) > 0 {
-			merged.Children[places[0]], unpaired[child.Name] = mergeConfig(strong.Children[places[0]], child), places[1:]
-		}
-	}
-	merged.Children = slices.DeleteFunc(merged.Children, func(child *Config) bool { return child.combineSelf == "remove" })
-	return &merged
+// setting returns a plugin's parameter from its configuration, or else from the property that stands behind it.
+func (m *Model) setting(c *Config, name, property string) string {
+	value, _ := m.parameter(property)
+	return cmp.Or(c.Value(name), value)
 }

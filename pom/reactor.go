@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"flinkvet/internal/parallel"
 )
 
 // reactor is the build that the opened POM is part of.
@@ -23,10 +24,12 @@ func (l *Loader) findReactor() *reactor {
 		dir = filepath.Dir(dir)
 		candidates = append(candidates, filepath.Join(dir, "pom.xml"))
 	}
+	tried := map[string]bool{l.path: true}
 	for _, path := range candidates {
-		if path == r.root || !isFile(path) {
+		if tried[path] || !isFile(path) {
 			continue
 		}
+		tried[path] = true
 		if modules, paths, _ := l.aggregate(path); slices.Contains(paths, r.root) {
 			r.root, r.modules = path, modules
 		}
@@ -56,39 +59,54 @@ func (l *Loader) outline(path string) (*Model, error) {
 	return l.inherit(file, filepath.Dir(path), nil)
 }
 
+// member is a POM that may be part of the reactor.
+type member struct {
+	path, realPath string
+	model          *Model // Its outline.
+	err            error
+}
+
+func (l *Loader) member(path string) member {
+	m := member{path: path, realPath: realPath(path)}
+	m.model, m.err = l.outline(path)
+	return m
+}
+
+// members reads the modules that a POM lists, in parallel. One more than the limit is enough to refuse them.
+func (l *Loader) members(m *Model) []member {
+	var listed []*Element
+	for _, s := range m.byFile[0] {
+		listed = append(listed, s.List("modules")...)
+	}
+	members := make([]member, min(len(listed), MaxModules+1))
+	parallel.Each(len(members), func(i int) { members[i] = l.member(pomIn(absolute(m.Dir, m.Expand(listed[i].Text)))) })
+	return members
+}
+
 // aggregate walks <modules> from root. It carries on past a module that cannot be read, and returns the first such error.
 func (l *Loader) aggregate(root string) (modules map[Coordinates]string, paths []string, err error) {
 	modules = map[Coordinates]string{}
 	seen, open := map[string]bool{}, map[string]bool{}
-	var visit func(path string)
-	visit = func(path string) {
-		file := realPath(path)
-		if open[file] && err == nil {
-			err = fmt.Errorf("%s: its modules form a cycle", path)
-		}
-		if seen[file] {
-			return
-		}
-		seen[file], open[file] = true, true
-		defer delete(open, file)
-		m, failure := l.outline(path)
-		if len(seen) > MaxModules {
-			failure = fmt.Errorf("%s: more modules than the limit of %d", root, MaxModules)
-		}
-		if failure != nil {
-			if err == nil {
-				err = failure
+	var visit func(m member)
+	visit = func(m member) {
+		switch {
+		case open[m.realPath]:
+			err = cmp.Or(err, fmt.Errorf("%s: its modules form a cycle", m.path))
+		case seen[m.realPath]:
+		case len(seen) == MaxModules:
+			err = cmp.Or(err, fmt.Errorf("%s: more modules than the limit of %d", root, MaxModules))
+		case m.err != nil:
+			err = cmp.Or(err, m.err)
+		default:
+			seen[m.realPath], open[m.realPath] = true, true
+			modules[m.model.POM()], paths = m.path, append(paths, m.path)
+			for _, below := range l.members(m.model) {
+				visit(below)
 			}
-			return
-		}
-		modules[m.POM()], paths = path, append(paths, path)
-		for _, s := range m.byFile[0] {
-			for _, module := range s.List("modules") {
-				visit(pomIn(absolute(m.Dir, m.Expand(module.Text))))
-			}
+			delete(open, m.realPath)
 		}
 	}
-	visit(root)
+	visit(l.member(root))
 	return modules, paths, err
 }
 
@@ -120,41 +138,6 @@ func (l *Loader) Owns(file *File) bool {
 	}
 	checkout := cmp.Or(findUpward(l.Root(), ".git"), l.Root())
 	return file.Root.Name == "project" && within(checkout, file.Path) && !within(l.settings.Repository, file.Path)
-}
-
-func within(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
-// Beside returns the POM of the project in whose build folder a JAR lies, or "".
-// Elsewhere under a project, a JAR counts only if the build writes one of that name.
-func Beside(jar string, options Options) string {
-	jar, err := filepath.Abs(jar)
-	if err != nil {
-		return ""
-	}
-	dir := findUpward(filepath.Dir(jar), "pom.xml")
-	if dir == "" {
-		return ""
-	}
-	path := filepath.Join(dir, "pom.xml")
-	if filepath.Dir(jar) == filepath.Join(dir, "target") {
-		return path
-	}
-	l, err := Open(path, options)
-	if err != nil {
-		return ""
-	}
-	m, err := l.outline(path)
-	if err != nil {
-		return ""
-	}
-	sameName := func(built string) bool { return strings.EqualFold(filepath.Base(built), filepath.Base(jar)) }
-	if filepath.Dir(jar) == m.BuildDir() || slices.ContainsFunc(m.Packaging().Jars, sameName) {
-		return path
-	}
-	return ""
 }
 
 // Sibling returns the module of the reactor that builds an artifact, or nil.

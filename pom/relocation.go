@@ -3,7 +3,6 @@ package pom
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -12,41 +11,48 @@ const servicesDir = "META-INF/services/"
 // Relocation renames the classes and resources whose names start with Pattern.
 type Relocation struct {
 	Pattern, ShadedPattern string
-	Includes, Excludes     []string
-	RawString              bool // Pattern is a regular expression over paths.
+	Includes, Excludes     []string // As written. Apply goes by their compiled forms.
 	At                     *Element
+
+	included, excluded pathPatterns
+	rawString          bool           // Pattern is a regular expression over paths.
+	expression         *regexp.Regexp // Nil if Go cannot read that.
 }
 
 func readRelocation(c *Config) Relocation {
 	r := Relocation{
-		Pattern: c.Value("pattern"), ShadedPattern: c.Value("shadedPattern"), RawString: isTrue(c.Value("rawString")),
+		Pattern: c.Value("pattern"), ShadedPattern: c.Value("shadedPattern"), rawString: isTrue(c.Value("rawString")),
 		Includes: values(c.Child("includes")), Excludes: values(c.Child("excludes")), At: c.At,
 	}
-	if !r.RawString {
-		r.ShadedPattern = cmp.Or(r.ShadedPattern, "hidden."+r.Pattern)
+	if r.rawString {
+		r.expression, _ = regexp.Compile(r.Pattern)
+		r.ShadedPattern = regexp.MustCompile(`\$(\d)`).ReplaceAllString(r.ShadedPattern, "$${$1}") // Java's "$1x" is Go's "${1}x".
+		return r
 	}
+	r.ShadedPattern = cmp.Or(r.ShadedPattern, "hidden."+r.Pattern)
+	r.included, r.excluded = compileClasses(r.Includes), compileClasses(r.Excludes)
 	return r
 }
 
+// compileClasses takes patterns with dots or slashes. "a.b.*" also covers the package a.b itself.
+func compileClasses(patterns []string) pathPatterns {
+	var forms []string
+	for _, pattern := range patterns {
+		forms = appendNew(forms, pattern, slashed(pattern), strings.TrimSuffix(slashed(pattern), "/*"))
+	}
+	return compilePaths(forms)
+}
+
 // Apply renames an entry ("a/b/C.class", "a/b/c.txt") or an internal class name ("a/b/C"), if the relocation covers it.
-func (r Relocation) Apply(path string) (string, bool) {
-	name, isClass := strings.CutSuffix(path, ".class")
-	if r.RawString {
-		pattern := compiled(r.Pattern)
-		if pattern == nil || !pattern.MatchString(name) {
-			return path, false
-		}
-		name = pattern.ReplaceAllString(name, groupReferences(r.ShadedPattern))
-	} else {
-		if !startsLike(name, r.Pattern) || len(r.Includes) > 0 && !matchAnyClass(r.Includes, name) || matchAnyClass(r.Excludes, name) {
-			return path, false
-		}
-		name = slashed(r.ShadedPattern) + name[len(r.Pattern):]
+func (r *Relocation) Apply(path string) (string, bool) {
+	name := strings.TrimSuffix(path, ".class")
+	switch {
+	case r.expression != nil && r.expression.MatchString(name):
+		return r.expression.ReplaceAllString(name, r.ShadedPattern) + path[len(name):], true
+	case !r.rawString && startsLike(name, r.Pattern) && r.included.admit(name) && !r.excluded.match(name):
+		return slashed(r.ShadedPattern) + path[len(r.Pattern):], true
 	}
-	if isClass {
-		name += ".class"
-	}
-	return name, true
+	return path, false
 }
 
 // startsLike is strings.HasPrefix(path, slashed(pattern)) without the copy, since it is asked of every name in a JAR.
@@ -62,19 +68,14 @@ func startsLike(path, pattern string) bool {
 	return true
 }
 
-// groupReferences turns Java's "$1x" into Go's "${1}x".
-func groupReferences(replacement string) string {
-	return compiled(`\$(\d)`).ReplaceAllString(replacement, "$${$1}")
-}
-
 // RelocatePath returns the name in the shaded JAR of an entry or an internal class name.
 // Service files are renamed only by the services transformer.
 func (s *Shade) RelocatePath(path string) string {
 	if service, ok := strings.CutPrefix(path, servicesDir); ok && s.MergesServices() {
 		return servicesDir + s.RelocateClass(service)
 	}
-	for _, r := range s.Relocations {
-		if renamed, ok := r.Apply(path); ok {
+	for i := range s.Relocations {
+		if renamed, ok := s.Relocations[i].Apply(path); ok {
 			return renamed
 		}
 	}
@@ -84,7 +85,7 @@ func (s *Shade) RelocatePath(path string) string {
 // RelocateClass is RelocatePath for a name with dots.
 func (s *Shade) RelocateClass(name string) string {
 	for _, r := range s.Relocations {
-		if renamed, ok := r.Apply(slashed(name)); ok && !r.RawString {
+		if renamed, ok := r.Apply(slashed(name)); ok && !r.rawString {
 			return strings.ReplaceAll(renamed, "/", ".")
 		}
 	}
@@ -92,21 +93,3 @@ func (s *Shade) RelocateClass(name string) string {
 }
 
 func slashed(name string) string { return strings.ReplaceAll(name, ".", "/") }
-
-// matchAnyClass takes patterns with dots or slashes. "a.b.*" also covers the package a.b itself.
-func matchAnyClass(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		path := slashed(pattern)
-		return MatchPath(path, name) || MatchPath(pattern, name) || MatchPath(strings.TrimSuffix(path, "/*"), name)
-	})
-}
-
-// compiled returns nil for an expression that Go cannot read.
-func compiled(expression string) *regexp.Regexp {
-	if pattern, ok := expressions.Load(expression); ok {
-		return pattern.(*regexp.Regexp)
-	}
-	pattern, _ := regexp.Compile(expression)
-	expressions.Store(expression, pattern)
-	return pattern
-}

@@ -54,8 +54,3 @@ func baseVersion(version string) string {
 	}
 	return version
 }
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}

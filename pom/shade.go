@@ -28,10 +28,11 @@ type Shade struct {
 
 // Filter selects the entries of the artifacts that match a pattern.
 type Filter struct {
-	Artifact           string
-	Includes, Excludes []string
-	KeepUnlisted       bool // <excludeDefaults>false</excludeDefaults>
-	At                 *Element
+	Artifact string
+	Excludes []string
+	At       *Element
+
+	included, excluded pathPatterns
 }
 
 // Transformer is a resource transformer.
@@ -48,9 +49,7 @@ func (m *Model) shade(execution *Execution, artifact string) *Shade {
 		Includes: values(c.Child("artifactSet").Child("includes")), Excludes: values(c.Child("artifactSet").Child("excludes")),
 	}
 	for _, f := range c.Child("filters").List() {
-		s.Filters = append(s.Filters, Filter{
-			f.Value("artifact"), values(f.Child("includes")), values(f.Child("excludes")), f.Value("excludeDefaults") == "false", f.At,
-		})
+		s.Filters = append(s.Filters, readFilter(f))
 	}
 	for _, r := range c.Child("relocations").List() {
 		s.Relocations = append(s.Relocations, readRelocation(r))
@@ -62,6 +61,14 @@ func (m *Model) shade(execution *Execution, artifact string) *Shade {
 		}
 	}
 	return s
+}
+
+func readFilter(c *Config) Filter {
+	f := Filter{Artifact: c.Value("artifact"), Excludes: values(c.Child("excludes")), At: c.At}
+	if f.excluded = compilePaths(f.Excludes); c.Value("excludeDefaults") != "false" {
+		f.included = compilePaths(values(c.Child("includes")))
+	}
+	return f
 }
 
 func (m *Model) shadedJar(c *Config, artifact string) string {
@@ -79,25 +86,20 @@ func (m *Model) shadedJar(c *Config, artifact string) string {
 // Bundles reports whether the artifact set takes an artifact. Only compile and runtime dependencies are ever offered to it.
 func (s *Shade) Bundles(c Coordinates) bool {
 	matches := func(pattern string) bool { return MatchArtifact(pattern, c) }
-	included := len(s.Includes) == 0 || c.Key() == s.project.Key() || slices.ContainsFunc(s.Includes, matches)
-	return c.Type != "pom" && included && !slices.ContainsFunc(s.Excludes, matches) &&
-		strings.HasPrefix(c.Group, s.Config.Value("shadedGroupFilter"))
+	group := s.Config.Value("shadedGroupFilter") // It acts as one more include.
+	included := len(s.Includes) == 0 && group == "" || c.Key() == s.project.Key() || slices.ContainsFunc(s.Includes, matches) ||
+		group != "" && strings.HasPrefix(c.Group, group)
+	return c.Type != "pom" && included && !slices.ContainsFunc(s.Excludes, matches)
 }
 
 // Keeps reports whether an entry of an artifact passes the filters. It does not account for MinimizeJar.
 func (s *Shade) Keeps(c Coordinates, entry string) bool {
-	return entry != "META-INF/INDEX.LIST" && entry != "module-info.class" && s.DroppedBy(c, entry) == nil
-}
-
-// DroppedBy returns the first filter that drops an entry of an artifact, or nil.
-func (s *Shade) DroppedBy(c Coordinates, entry string) *Filter {
-	for i, f := range s.Filters {
-		included := len(f.Includes) == 0 || f.KeepUnlisted || matchAnyPath(f.Includes, entry)
-		if (!included || matchAnyPath(f.Excludes, entry)) && MatchArtifact(f.Artifact, c) {
-			return &s.Filters[i]
+	for i := range s.Filters {
+		if f := &s.Filters[i]; (!f.included.admit(entry) || f.excluded.match(entry)) && MatchArtifact(f.Artifact, c) {
+			return false
 		}
 	}
-	return nil
+	return entry != "META-INF/INDEX.LIST" && entry != "module-info.class"
 }
 
 // MergesServices reports whether service files are merged and relocated. Otherwise the first of each name wins.
