@@ -8,83 +8,88 @@ import (
 	"flinkvet/pom"
 )
 
-// ranges remembers the version ranges met so far. Unlike a plain version, a range binds every request for its artifact.
+// ranges keeps each artifact's version ranges up to date from walk to walk.
 type ranges struct {
 	repository pom.Repository
-	versions   map[string][]string // Those on this machine, by group and artifact.
-	known      map[pom.Key][]string
-	waived     map[pom.Key]bool // No version satisfies them all.
-	forgotten  map[constraint]bool
+	bound      []*artifact        // Those that have had a range.
+	verdicts   map[[2]string]bool // Whether a version lies in a range, which is costly to work out.
 	problems   []string
 }
 
-type constraint struct {
-	key    pom.Key
-	bounds string
-}
-
 func newRanges(repository pom.Repository) *ranges {
-	return &ranges{
-		repository: repository, versions: map[string][]string{},
-		known: map[pom.Key][]string{}, waived: map[pom.Key]bool{}, forgotten: map[constraint]bool{},
-	}
+	return &ranges{repository: repository, verdicts: map[[2]string]bool{}}
 }
 
-func (rs *ranges) allow(c pom.Coordinates) bool {
-	return rs.waived[c.Key()] || !slices.ContainsFunc(rs.known[c.Key()], func(bounds string) bool { return !pom.InRange(c.Version, bounds) })
+func (rs *ranges) within(version, bounds string) bool {
+	key := [2]string{version, bounds}
+	inside, known := rs.verdicts[key]
+	if !known {
+		inside = pom.InRange(version, bounds)
+		rs.verdicts[key] = inside
+	}
+	return inside
 }
 
-// pick returns the newest local version in c's range that the other ranges allow, or else the range itself.
-func (rs *ranges) pick(c pom.Coordinates) string {
-	bounds := c.Version
-	if _, listed := rs.versions[c.Name()]; !listed {
-		rs.versions[c.Name()] = rs.repository.Versions(c.POM())
+func (rs *ranges) allow(a *artifact, version string) bool {
+	return a.waived || !slices.ContainsFunc(a.ranges, func(bounds string) bool { return !rs.within(version, bounds) })
+}
+
+// pick returns the newest local version in a request's range that the other ranges allow, or else the range itself.
+func (rs *ranges) pick(r *request) string {
+	a := r.artifact
+	if a.versions == nil {
+		a.versions = append([]string{}, rs.repository.Versions(r.POM())...)
 	}
-	for _, c.Version = range slices.Backward(rs.versions[c.Name()]) {
-		if pom.InRange(c.Version, bounds) && rs.allow(c) {
-			return c.Version
+	for _, version := range slices.Backward(a.versions) {
+		if rs.within(version, r.Version) && rs.allow(a, version) {
+			return version
 		}
 	}
-	return bounds
+	return r.Version
 }
 
 // revise learns from a walk, and reports whether it must be done again.
-func (rs *ranges) revise(requests []*request) (again bool) {
+func (rs *ranges) revise(requests []*request) bool {
+	return rs.learn(requests) || rs.forgetStale() || rs.waive(requests)
+}
+
+// learn notes the new ranges, and reports whether one rules out a winner.
+func (rs *ranges) learn(requests []*request) (overruled bool) {
 	for _, r := range requests {
-		if key := r.Key(); r.versionRange != "" && !slices.Contains(rs.known[key], r.versionRange) {
-			rs.known[key] = append(rs.known[key], r.versionRange)
-			again = again || r.contest.winner == nil || !rs.allow(r.contest.winner.Coordinates)
+		if a := r.artifact; r.versionRange != "" && !slices.Contains(a.ranges, r.versionRange) {
+			if a.ranges == nil {
+				rs.bound = append(rs.bound, a)
+			}
+			a.ranges = append(a.ranges, r.versionRange)
+			winner := r.contest.winner
+			overruled = overruled || winner == nil || !rs.allow(winner.artifact, winner.Version)
 		}
 	}
-	if again || rs.forgetStale(requests) {
-		return true
-	}
-	for _, r := range requests {
-		if key := r.Key(); r.contest.winner == nil && !rs.waived[key] {
-			rs.waived[key], again = true, true
-			rs.problems = append(rs.problems, fmt.Sprintf("no version of %s on this machine lies in %s", r.Name(), strings.Join(rs.known[key], " and ")))
-		}
-	}
-	return again
+	return overruled
 }
 
 // forgetStale drops the ranges that only a version which has since lost asked for. Each is dropped once, so the walks end.
-func (rs *ranges) forgetStale(requests []*request) (forgot bool) {
-	live := map[constraint]bool{}
-	for _, r := range requests {
-		if r.versionRange != "" {
-			live[constraint{r.Key(), r.versionRange}] = true
-		}
-	}
-	for key, known := range rs.known {
-		rs.known[key] = slices.DeleteFunc(known, func(bounds string) bool {
-			c := constraint{key, bounds}
-			if live[c] || rs.forgotten[c] {
+func (rs *ranges) forgetStale() (forgot bool) {
+	for _, a := range rs.bound {
+		a.ranges = slices.DeleteFunc(a.ranges, func(bounds string) bool {
+			asks := func(r *request) bool { return r.artifact == a && r.versionRange == bounds }
+			if a.contest != nil && slices.ContainsFunc(a.contest.requests, asks) || slices.Contains(a.forgotten, bounds) {
 				return false
 			}
-			rs.forgotten[c], forgot = true, true
+			a.forgotten, forgot = append(a.forgotten, bounds), true
 			return true
 		})
 	}
 	return forgot
+}
+
+// waive gives up the ranges of the artifacts that are left without a winner.
+func (rs *ranges) waive(requests []*request) (waived bool) {
+	for _, r := range requests {
+		if a := r.artifact; r.contest.winner == nil && !a.waived {
+			a.waived, waived = true, true
+			rs.problems = append(rs.problems, fmt.Sprintf("no version of %s on this machine lies in %s", r.Name(), strings.Join(a.ranges, " and ")))
+		}
+	}
+	return waived
 }

@@ -7,13 +7,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"flinkvet/pom"
 	"flinkvet/pom/tree"
 )
 
 // Resolver resolves the modules of one project. It is safe for concurrent use.
-type Resolver struct{ *pom.Loader }
+type Resolver struct {
+	*pom.Loader
+	results sync.Map // *pom.Model to func() (*Result, error).
+}
 
 // Open is pom.Open for a resolver.
 func Open(path string, options pom.Options) (*Resolver, error) {
@@ -21,15 +25,15 @@ func Open(path string, options pom.Options) (*Resolver, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Resolver{loader}, nil
+	return &Resolver{Loader: loader}, nil
 }
 
 // WithOverlay returns a resolver that sees these bytes in place of the POMs at these paths. It shares r's cache.
 func (r *Resolver) WithOverlay(files map[string][]byte) *Resolver {
-	return &Resolver{r.Loader.WithOverlay(files)}
+	return &Resolver{Loader: r.Loader.WithOverlay(files)}
 }
 
-// Result is a resolved module.
+// Result is a resolved module. It is shared, and must not be changed.
 type Result struct {
 	Model *pom.Model
 	Graph *tree.Graph
@@ -43,6 +47,11 @@ func (r *Resolver) Resolve(path string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	result, _ := r.results.LoadOrStore(model, sync.OnceValues(func() (*Result, error) { return r.resolve(model) }))
+	return result.(func() (*Result, error))()
+}
+
+func (r *Resolver) resolve(model *pom.Model) (*Result, error) {
 	result, err := collect(r.Loader, model)
 	if err != nil {
 		return nil, err

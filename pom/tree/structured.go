@@ -54,8 +54,12 @@ func (r *reader) jsonLine(line string) error {
 }
 
 func (r *reader) closeJSON() error {
-	decoder := json.NewDecoder(strings.NewReader(r.json.String()))
+	text := r.json.String()
 	r.json.Reset()
+	if strings.Count(text, "{") > MaxNodes { // Decoding that many would take gigabytes.
+		return errTooLarge
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
 	for decoder.More() {
 		var document jsonNode
 		if err := decoder.Decode(&document); err != nil {
