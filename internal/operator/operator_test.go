@@ -88,6 +88,7 @@ func TestPodsThatDiffer(t *testing.T) {
     podTemplate:
       spec:
         containers:
+          - name: sidecar
           - name: flink-main-container
             env: [{name: ENABLE_BUILT_IN_PLUGINS, value: oss.jar;s3.jar}]
             volumeMounts: [{mountPath: /opt/flink/lib/extra}, {mountPath: /opt/flink/log}]
@@ -97,6 +98,44 @@ func TestPodsThatDiffer(t *testing.T) {
 		"a volume is mounted at /opt/flink/lib/extra, and its JARs were not read",
 		"oss.jar is enabled on the TaskManagers only, and was left out",
 	})
+}
+
+func TestTemplatesMergeTheirListsByPosition(t *testing.T) {
+	const templates = `kind: FlinkDeployment
+spec:
+  image: flink
+  podTemplate: {spec: {containers: [{name: flink-main-container, env: [{name: ENABLE_BUILT_IN_PLUGINS, value: s3.jar}]}]}}
+  taskManager:
+    podTemplate: {spec: {containers: [{name: flink-main-container, env: [{name: TZ, value: UTC}]}]}}
+`
+	d := only(t, templates)
+	equal(t, d.BuiltInPlugins, "")
+	equal(t, d.Caveats, []string{
+		"ENABLE_BUILT_IN_PLUGINS is lost, since pod templates merge their lists by position unless " + mergeByNameKey + " is true",
+		"s3.jar is enabled on the JobManager only, and was left out",
+	})
+	for _, cure := range []string{mergeByNameKey + `: "true"`, "containerized.taskmanager.env.ENABLE_BUILT_IN_PLUGINS: s3.jar"} {
+		d = only(t, templates+"  flinkConfiguration: {"+cure+"}")
+		equal(t, []any{d.BuiltInPlugins, len(d.Caveats)}, []any{"s3.jar", 0})
+	}
+}
+
+func TestPluginsEnabledThroughTheConfiguration(t *testing.T) {
+	d := only(t, strings.Replace(session, "a: 1",
+		"containerized.master.env.ENABLE_BUILT_IN_PLUGINS: s3.jar, containerized.taskmanager.env.ENABLE_BUILT_IN_PLUGINS: s3.jar", 1))
+	equal(t, d.BuiltInPlugins, "s3.jar")
+}
+
+func TestASessionJobRunsInItsOwnNamespace(t *testing.T) {
+	in := func(namespace, resource string) string {
+		return strings.Replace(resource, "metadata: {", "metadata: {namespace: "+namespace+", ", 1) + "---\n"
+	}
+	deployments, err := Parse("d.yaml", in("prod", sessionJob)+in("prod", session)+in("test", strings.Replace(session, "v1_20", "v2_0", 1)))
+	if err != nil || len(deployments) != 2 {
+		t.Fatalf("got %d deployments and error %v", len(deployments), err)
+	}
+	equal(t, []string{deployments[0].Image, deployments[1].Image}, []string{"flink:1.20", "flink:2.0"})
+	equal(t, only(t, in("prod", session)+sessionJob).Image, "flink:1.20")
 }
 
 func TestSessions(t *testing.T) {

@@ -13,49 +13,39 @@ const (
 	propertiesVariable = "FLINK_PROPERTIES"
 )
 
-// pods is a part of the resource that may hold a pod template.
-type pods struct {
-	Template struct {
-		Spec struct{ Containers []containerSpec }
-	} `yaml:"podTemplate"`
-}
-
-type containerSpec struct {
-	Name string
-	Env  []struct {
-		Name, Value string
-		ValueFrom   any `yaml:"valueFrom"`
-	}
-	EnvFrom []any `yaml:"envFrom"`
-	Mounts  []struct {
-		Path string `yaml:"mountPath"`
-	} `yaml:"volumeMounts"`
-}
-
-// container is what Flink's container gets from its templates.
+// container is what Flink's container is started with.
 type container struct {
 	env     map[string]string
 	caveats []string
 }
 
-// mainContainer lays the templates over each other, later ones winning.
-func mainContainer(templates ...pods) container {
-	c := container{env: map[string]string{}}
-	for _, template := range templates {
-		for _, spec := range template.Template.Spec.Containers {
-			if spec.Name == mainContainerName {
-				c.add(spec)
-			}
+// mainContainer returns Flink's container for one role, "master" or "taskmanager".
+func mainContainer(common, own pods, role string, config map[string]string) container {
+	byName := strings.EqualFold(config[mergeByNameKey], "true")
+	c := newContainer(common.mainContainer(own, byName), role, config)
+	meant := newContainer(common.mainContainer(own, true), role, config)
+	for _, name := range []string{pluginsVariable, propertiesVariable} {
+		if c.env[name] != meant.env[name] {
+			c.caveats = append(c.caveats, fmt.Sprintf("%s is lost, since pod templates merge their lists by position unless %s is true", name, mergeByNameKey))
 		}
 	}
 	return c
 }
 
-func (c *container) add(spec containerSpec) {
-	for _, variable := range spec.Env {
-		c.env[variable.Name] = variable.Value
-		if variable.ValueFrom != nil && (variable.Name == pluginsVariable || variable.Name == propertiesVariable) {
-			c.caveats = append(c.caveats, variable.Name+" is taken from another resource, which was not read")
+func newContainer(spec containerSpec, role string, config map[string]string) container {
+	c := container{env: map[string]string{}}
+	for _, name := range []string{pluginsVariable, propertiesVariable} {
+		var inForce variable
+		for _, v := range spec.Env {
+			if v.Name == name {
+				inForce = v
+			}
+		}
+		if value, ok := config["containerized."+role+".env."+name]; ok { // Flink adds these after the template's.
+			inForce = variable{Value: value}
+		}
+		if c.env[name] = inForce.Value; inForce.ValueFrom != nil {
+			c.caveats = append(c.caveats, name+" is taken from another resource, which was not read")
 		}
 	}
 	if len(spec.EnvFrom) > 0 {
@@ -68,6 +58,7 @@ func (c *container) add(spec containerSpec) {
 			}
 		}
 	}
+	return c
 }
 
 // commonPlugins returns the plugins that both kinds of pod have, since a file system is needed on both.

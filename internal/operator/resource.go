@@ -18,7 +18,7 @@ const deploymentKind, sessionJobKind = "FlinkDeployment", "FlinkSessionJob"
 // resource holds the fields of either kind that decide which classes are loaded.
 type resource struct {
 	Kind     string
-	Metadata struct{ Name string }
+	Metadata struct{ Name, Namespace string }
 	Spec     struct {
 		Image, Mode    located
 		FlinkVersion   string    `yaml:"flinkVersion"`
@@ -56,20 +56,16 @@ func parse(text string) ([]*Deployment, error) {
 		}
 		return nil, errors.New(oneLine(err))
 	}
-	clusters, used := map[string]*resource{}, map[string]bool{}
-	for _, r := range resources {
-		if r.Kind == deploymentKind {
-			clusters[r.Metadata.Name] = r
-		} else {
-			used[r.Spec.DeploymentName] = true
-		}
+	clusters, used := clustersOf(resources), map[*resource]bool{}
+	for _, cluster := range clusters {
+		used[cluster] = true
 	}
 	var deployments []*Deployment
 	for _, r := range resources {
 		cluster := r
 		if r.Kind == sessionJobKind {
-			cluster = clusters[r.Spec.DeploymentName]
-		} else if r.Spec.Job == nil && used[r.Metadata.Name] {
+			cluster = clusters[r]
+		} else if r.Spec.Job == nil && used[r] {
 			continue
 		}
 		d, err := r.deployment(cluster)
@@ -82,6 +78,26 @@ func parse(text string) ([]*Deployment, error) {
 		return nil, errors.New("it holds no FlinkDeployment or FlinkSessionJob")
 	}
 	return deployments, nil
+}
+
+// clustersOf finds each session job's cluster: that of its own namespace, or else one where either leaves the namespace to kubectl.
+func clustersOf(resources []*resource) map[*resource]*resource {
+	named := map[string][]*resource{}
+	for _, r := range resources {
+		if r.Kind == deploymentKind {
+			named[r.Metadata.Name] = append(named[r.Metadata.Name], r)
+		}
+	}
+	clusters := map[*resource]*resource{}
+	for _, job := range resources {
+		for _, cluster := range named[job.Spec.DeploymentName] {
+			own, its := job.Metadata.Namespace, cluster.Metadata.Namespace
+			if job.Kind == sessionJobKind && (own == its || clusters[job] == nil && (own == "" || its == "")) {
+				clusters[job] = cluster
+			}
+		}
+	}
+	return clusters
 }
 
 // oneLine words the first of the YAML library's complaints without the names of Go types.
@@ -175,7 +191,8 @@ func (r *resource) describeCluster(d *Deployment) error {
 	if err != nil {
 		return err
 	}
-	jobManager, taskManager := mainContainer(spec.Common, spec.JobManager), mainContainer(spec.Common, spec.TaskManager)
+	jobManager := mainContainer(spec.Common, spec.JobManager, "master", config)
+	taskManager := mainContainer(spec.Common, spec.TaskManager, "taskmanager", config)
 	d.Image = cmp.Or(spec.Image.text, config["kubernetes.container.image.ref"], config["kubernetes.container.image"], defaultImage(spec.FlinkVersion))
 	if d.Image == "" {
 		return fmt.Errorf("line %d: the FlinkDeployment has neither spec.image nor spec.flinkVersion", r.line)

@@ -1,0 +1,81 @@
+package operator
+
+import (
+	"cmp"
+	"slices"
+)
+
+const mergeByNameKey = "kubernetes.operator.pod-template.merge-arrays-by-name"
+
+// pods is a part of the resource that may hold a pod template.
+type pods struct {
+	Template struct {
+		Spec struct{ Containers []containerSpec }
+	} `yaml:"podTemplate"`
+}
+
+type containerSpec struct {
+	Name    string
+	Env     []variable
+	EnvFrom []any   `yaml:"envFrom"`
+	Mounts  []mount `yaml:"volumeMounts"`
+}
+
+type variable struct {
+	Name, Value string
+	ValueFrom   any `yaml:"valueFrom"`
+}
+
+type mount struct {
+	Name string
+	Path string `yaml:"mountPath"`
+}
+
+// mainContainer lays a role's template over the common one, as the operator does, and picks the container that Flink would.
+func (common pods) mainContainer(own pods, byName bool) containerSpec {
+	for _, spec := range slices.Backward(mergeLists(common.Template.Spec.Containers, own.Template.Spec.Containers, byName)) {
+		if spec.Name == mainContainerName {
+			return spec
+		}
+	}
+	return containerSpec{}
+}
+
+type item[T any] interface {
+	name() string
+	under(over T, byName bool) T
+}
+
+// mergeLists pairs items by position, or by name if that is asked for.
+func mergeLists[T item[T]](base, over []T, byName bool) []T {
+	merged, positions := slices.Clone(base), map[string]int{}
+	for i, item := range base {
+		positions[item.name()] = i
+	}
+	for i, item := range over {
+		paired := i < len(base)
+		if byName {
+			i, paired = positions[item.name()]
+		}
+		if paired {
+			merged[i] = merged[i].under(item, byName)
+		} else {
+			merged = append(merged, item)
+		}
+	}
+	return merged
+}
+
+func (c containerSpec) name() string { return c.Name }
+func (v variable) name() string      { return v.Name }
+func (m mount) name() string         { return m.Name }
+
+func (c containerSpec) under(over containerSpec, byName bool) containerSpec {
+	return containerSpec{
+		cmp.Or(over.Name, c.Name), mergeLists(c.Env, over.Env, byName), slices.Concat(c.EnvFrom, over.EnvFrom), mergeLists(c.Mounts, over.Mounts, byName),
+	}
+}
+
+// The fields of a variable or a mount belong together, so the upper one decides.
+func (variable) under(over variable, _ bool) variable { return over }
+func (mount) under(over mount, _ bool) mount          { return over }
