@@ -1,25 +1,33 @@
 package sqltext
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // change gives a table options that are written elsewhere: by LIKE, or by ALTER TABLE.
 type change struct {
 	other   reference // The table after LIKE, or the altered one.
 	heir    int       // For LIKE, an index into Tables.
 	altered Options
+	reset   []string // Keys that ALTER TABLE takes away.
 }
+
+// noHeir marks a change by ALTER TABLE.
+const noHeir = -1
 
 func (r *reader) create(c *cursor) {
 	temporary := c.accept("TEMPORARY")
 	_ = c.accept("SYSTEM") || c.accept("MATERIALIZED") || c.accept("EXTERNAL")
 	what := c.next()
-	c.accept("IF", "NOT", "EXISTS")
+	unlessThere := c.accept("IF", "NOT", "EXISTS")
 	name := c.name()
 	switch {
+	case unlessThere && what.isAny("TABLE", "VIEW") && r.names.stands(r.names.refer(name, c.start), temporary):
 	case what.is("TABLE"):
 		r.table(c, name, temporary)
 	case what.is("VIEW"):
-		r.view(c, name)
+		r.view(c, name, temporary)
 	case what.is("FUNCTION"):
 		r.function(c, name)
 	case what.is("CATALOG"):
@@ -36,7 +44,7 @@ func (r *reader) create(c *cursor) {
 func (r *reader) table(c *cursor, name name, temporary bool) {
 	self := r.names.refer(name, c.start)
 	table := Table{Place: c.start, Name: name.String(), Catalog: self.path.catalog, Temporary: temporary, Partial: true}
-	r.names.declare(self, declaration{table: len(r.Tables)})
+	r.names.declare(self, declaration{table: len(r.Tables), temporary: temporary})
 	r.noteCalls(c)
 	for !c.done() {
 		switch {
@@ -74,11 +82,11 @@ func inheritsOptions(c *cursor) bool {
 	return inherits
 }
 
-func (r *reader) view(c *cursor, name name) {
+func (r *reader) view(c *cursor, name name, temporary bool) {
 	for !c.done() && !c.accept("AS") {
 		c.skip()
 	}
-	r.names.declare(r.names.refer(name, c.start), declaration{view: r.query(c)})
+	r.names.declare(r.names.refer(name, c.start), declaration{view: r.query(c), temporary: temporary})
 }
 
 func (r *reader) function(c *cursor, name name) {
@@ -110,11 +118,30 @@ func (r *reader) alter(c *cursor) {
 	case what.is("FUNCTION"):
 		r.function(c, name)
 	case what.is("VIEW") && c.peek(0).is("AS"):
-		r.view(c, name)
+		r.view(c, name, false)
+	case what.isAny("TABLE", "VIEW") && c.accept("RENAME", "TO"):
+		r.names.rename(r.names.refer(name, c.start), r.names.refer(c.name(), c.start))
+	case what.is("TABLE") && c.accept("RESET", "("):
+		reset := change{other: r.names.refer(name, c.start), heir: noHeir}
+		for !c.done() {
+			if key := c.next(); key.kind == str {
+				reset.reset = append(reset.reset, key.text)
+			}
+		}
+		r.changes = append(r.changes, reset)
 	case what.is("TABLE") && c.accept("SET", "("):
 		if options, _ := c.options(); len(options) > 0 {
-			r.changes = append(r.changes, change{other: r.names.refer(name, c.start), altered: options})
+			r.changes = append(r.changes, change{other: r.names.refer(name, c.start), heir: noHeir, altered: options})
 		}
+	}
+}
+
+func (r *reader) drop(c *cursor) {
+	c.accept("TEMPORARY")
+	c.accept("MATERIALIZED")
+	if c.next().isAny("TABLE", "VIEW") {
+		c.accept("IF", "EXISTS")
+		r.names.drop(r.names.refer(c.name(), c.start))
 	}
 }
 
@@ -126,10 +153,12 @@ func (r *reader) inherit() {
 			other = &r.Tables[found.table]
 		}
 		switch {
-		case change.altered != nil && other == nil:
-			r.Loose = append(r.Loose, change.altered)
+		case change.heir == noHeir && other != nil:
+			kept := slices.DeleteFunc(slices.Clone(other.Options), func(o Option) bool { return slices.Contains(change.reset, o.Key) })
+			other.Options = override(kept, change.altered)
 		case change.altered != nil:
-			other.Options = override(other.Options, change.altered)
+			r.Loose = append(r.Loose, change.altered)
+		case change.heir == noHeir:
 		case other == nil || other == &r.Tables[change.heir]:
 			r.Tables[change.heir].Partial = true
 		default:

@@ -18,6 +18,9 @@ type declaration struct {
 	statement int
 	table     int
 	view      *block
+	piece     int
+	temporary bool
+	dropped   bool
 }
 
 // namespace resolves names as USE and the order of statements decide.
@@ -25,12 +28,10 @@ type namespace struct {
 	current  path
 	byPath   map[path][]declaration
 	byObject map[string][]declaration
-	// pieceOf tells in which piece each object was last declared.
-	pieceOf map[string]int
 }
 
 func newNamespace() namespace {
-	return namespace{byPath: map[path][]declaration{}, byObject: map[string][]declaration{}, pieceOf: map[string]int{}}
+	return namespace{byPath: map[path][]declaration{}, byObject: map[string][]declaration{}}
 }
 
 func (n *namespace) useCatalog(catalog name) { n.current = n.resolve(name{catalog.simple(), "", ""}) }
@@ -60,18 +61,44 @@ func (n *namespace) refer(name name, at Place) reference {
 }
 
 func (n *namespace) declare(self reference, d declaration) {
-	d.statement = self.Statement
+	d.statement, d.piece = self.Statement, self.Piece
 	n.byPath[self.path] = append(n.byPath[self.path], d)
 	n.byObject[self.path.object] = append(n.byObject[self.path.object], d)
-	n.pieceOf[self.path.object] = self.Piece
+}
+
+// latest returns the declaration so far of a name in the same piece, or nil.
+func (n *namespace) latest(ref reference) *declaration {
+	if all := n.byPath[ref.path]; len(all) > 0 && all[len(all)-1].piece == ref.Piece {
+		return &all[len(all)-1]
+	}
+	return nil
+}
+
+// stands reports whether CREATE … IF NOT EXISTS would find the name taken. Temporary objects have names of their own.
+func (n *namespace) stands(ref reference, temporary bool) bool {
+	d := n.latest(ref)
+	return d != nil && !d.dropped && d.temporary == temporary
+}
+
+func (n *namespace) drop(ref reference) {
+	if d := n.latest(ref); d != nil {
+		d.dropped = true
+	}
+}
+
+func (n *namespace) rename(from, to reference) {
+	if d, ok := n.find(from); ok {
+		n.drop(from)
+		n.declare(to, d)
+	}
 }
 
 // find returns the last declaration up to the reference, or else the first after it.
 func (n *namespace) find(ref reference) (declaration, bool) {
 	candidates := n.byPath[ref.path]
 	// Pieces come in any order, so the USE that was in force in another piece is unknown.
-	if len(candidates) == 0 && !ref.qualified && n.pieceOf[ref.path.object] != ref.Piece {
-		candidates = n.byObject[ref.path.object]
+	if others := n.byObject[ref.path.object]; len(candidates) == 0 && !ref.qualified && len(others) > 0 && others[len(others)-1].piece != ref.Piece {
+		candidates = others
 	}
 	if len(candidates) == 0 {
 		return declaration{}, false

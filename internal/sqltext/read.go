@@ -12,6 +12,7 @@ func Read(text string) Script { return ReadPieces([]string{text}) }
 // a table and another queries it. An open quote spoils only its own piece, and a use may precede its declaration.
 func ReadPieces(pieces []string) Script {
 	r := reader{names: newNamespace(), called: map[string]bool{}, topN: map[string]bool{}}
+	r.settingsByKey = map[string][]Setting{}
 	var tokens []token
 	statements := 0
 	for piece, text := range pieces {
@@ -60,11 +61,11 @@ func (r *reader) statement(c *cursor) {
 		r.alter(c)
 	case c.accept("SET"):
 		if option, ok := c.option(); ok {
-			r.Settings = append(r.Settings, Setting{Option: option})
+			r.set(Setting{Option: option})
 		}
 	case c.accept("RESET"):
 		if key := c.next(); c.done() {
-			r.Settings = append(r.Settings, Setting{Option: Option{Place: c.start, Key: key.text, Literal: !key.open && isLiteral(key.text)}, Reset: true})
+			r.set(Setting{Option: Option{Place: c.start, Key: key.text, Literal: !key.open && isLiteral(key.text)}, Reset: true})
 		}
 	case c.accept("ADD", "JAR"):
 		r.Jars = append(r.Jars, jar(c))
@@ -75,11 +76,17 @@ func (r *reader) statement(c *cursor) {
 	case c.accept("USE", "MODULES"):
 	case c.accept("USE"):
 		r.names.useDatabase(c.name())
-	case c.peek(0).isAny("DROP", "SHOW", "DESC", "DESCRIBE"):
+	case c.accept("DROP"):
+		r.drop(c)
+	case c.peek(0).isAny("SHOW", "DESC", "DESCRIBE"):
 	default:
 		r.loose(*c)
 		r.run(c)
 	}
+}
+
+func (r *reader) set(setting Setting) {
+	r.Settings, r.settingsByKey[setting.Key] = append(r.Settings, setting), append(r.settingsByKey[setting.Key], setting)
 }
 
 func jar(c *cursor) Jar {

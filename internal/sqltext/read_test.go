@@ -79,6 +79,11 @@ var scenarios = []struct{ name, sql, want string }{
 	{"like", tableA + "CREATE TABLE b WITH ('d'='2') LIKE a; CREATE TABLE c WITH ('d'='3') LIKE a (EXCLUDING ALL); CREATE TABLE d LIKE a (INCLUDING OPTIONS EXCLUDING ALL); CREATE TABLE e LIKE z",
 		"1 table a c=1; 2 table b c=1 d=2; 2 table c d=3; 2 table d c=1; 2 table e ?"},
 	{"alter", tableA + "ALTER TABLE a SET ('c'='2'); ALTER TABLE z SET ('c'='3')", "1 table a c=2; 2 loose c=3"},
+	{"reset", "CREATE TABLE a WITH ('c'='1', 'd'='2'); ALTER TABLE a RESET ('d', 'e'); ALTER TABLE z RESET ('c')", "1 table a c=1"},
+	{"renamed", tableA + "ALTER TABLE a RENAME TO b;\nSELECT * FROM b", "1 table a c=1; 3 read"},
+	{"if not exists", tableA + "CREATE TABLE IF NOT EXISTS a WITH ('c'='2');\nSELECT * FROM a", "1 table a c=1; 3 read"},
+	{"if not exists, once dropped", tableA + "DROP TABLE IF EXISTS a; CREATE TABLE IF NOT EXISTS a WITH ('c'='2');\nSELECT * FROM a", "1 table a c=1; 2 table a c=2; 3 read"},
+	{"if not exists, but temporary", tableA + "CREATE TEMPORARY TABLE IF NOT EXISTS a WITH ('c'='2');\nSELECT * FROM a", "1 table a c=1; 2 table a c=2; 3 read"},
 	{"create as", tableA + "CREATE TABLE b WITH ('c'='2') AS SELECT * FROM a WHERE x LIKE y", "1 table a c=1; 2 read; 2 table b c=2; 2 write"},
 	{"declared again", tableA + "DROP TABLE a;\n" + tableA + "SELECT * FROM a", "1 table a c=1; 3 table a c=1; 4 read"},
 	{"another catalog's table", tableA + "SELECT * FROM hive.db.a; USE CATALOG hive; SELECT * FROM a;\nSELECT * FROM default_catalog.default_database.a", "1 table a c=1; 3 read"},
@@ -128,6 +133,14 @@ func TestOptionsAndSettingsInForce(t *testing.T) {
 		setting, _ := s.SettingAt("k", table.Writes[i].Query)
 		if got := table.OptionsAt(table.Writes[i]).Value("c") + setting.Value; got != want {
 			t.Errorf("write %d: got %q, want %q", i, got, want)
+		}
+	}
+}
+
+func TestTheLastSettingOfAKeyCounts(t *testing.T) {
+	for sql, want := range map[string]string{"SET 'k'='1'; SET 'k'='2'; SET 'j'='3'": "2", "SET 'k'='1'; RESET 'k'": "", "SET 'k'='1'; RESET 'j'": "1", "RESET; SET 'k'='1'": "1"} {
+		if got, ok := Read(sql).SettingAt("k", Place{Statement: 9}); got.Value != want || ok != (want != "") {
+			t.Errorf("%s: got %q, %v", sql, got.Value, ok)
 		}
 	}
 }

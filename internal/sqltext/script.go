@@ -5,9 +5,8 @@
 package sqltext
 
 import (
-	"cmp"
 	"slices"
-	"strings"
+	"sort"
 )
 
 // Script is what was found in some SQL. Every list is in the order of the text.
@@ -24,6 +23,8 @@ type Script struct {
 	Unterminated *Unterminated
 	// TooDeep is the line at which parentheses passed MaxDepth and reading stopped, or 0.
 	TooDeep int
+
+	settingsByKey map[string][]Setting
 }
 
 // Place is where something stands.
@@ -118,18 +119,21 @@ type Setting struct {
 
 // SettingAt returns the SET that is in force for key at a statement.
 func (s Script) SettingAt(key string, at Place) (Option, bool) {
-	before, _ := slices.BinarySearchFunc(s.Settings, at.Statement, func(setting Setting, statement int) int {
-		return cmp.Compare(setting.Statement, statement)
-	})
-	for _, setting := range slices.Backward(s.Settings[:before]) {
-		if setting.Reset && (setting.Key == key || setting.Key == "") {
-			break
-		}
-		if setting.Key == key {
-			return setting.Option, true
-		}
+	setting := s.lastSetting(key, at)
+	if setting.Reset || setting.Statement <= s.lastSetting("", at).Statement {
+		return Option{}, false
 	}
-	return Option{}, false
+	return setting.Option, true
+}
+
+// lastSetting returns the last SET or RESET of a key before a statement, or the zero value.
+func (s Script) lastSetting(key string, at Place) Setting {
+	settings := s.settingsByKey[key]
+	before := sort.Search(len(settings), func(i int) bool { return settings[i].Statement >= at.Statement })
+	if before == 0 {
+		return Setting{}
+	}
+	return settings[before-1]
 }
 
 // Jar is a path or URI given to ADD JAR or USING JAR.
@@ -177,50 +181,3 @@ func override(base, with Options) Options {
 	kept := slices.DeleteFunc(slices.Clone(base), func(option Option) bool { return replaced[option.Key] })
 	return append(kept, with...)
 }
-
-// isLiteral reports whether text is free of the placeholders of string concatenation, String.format and templates.
-func isLiteral(text string) bool {
-	for i := range len(text) {
-		if placeholderLength(text[i:]) > 0 {
-			return false
-		}
-	}
-	return true
-}
-
-const maxPlaceholder = 200
-
-func placeholderLength(text string) int {
-	through := func(end string) int {
-		if i := strings.Index(text[:min(len(text), maxPlaceholder)], end); i >= 0 {
-			return i + len(end)
-		}
-		return 2
-	}
-	switch text[0] {
-	case 1, 2:
-		return 1
-	case '$', '#':
-		if strings.HasPrefix(text[1:], "{") {
-			return through("}")
-		}
-	case '{':
-		if strings.HasPrefix(text, "{{") {
-			return through("}}")
-		}
-		if rest := strings.TrimLeft(text[1:], digits); strings.HasPrefix(rest, "}") {
-			return len(text) - len(rest) + 1
-		}
-	case '%':
-		rest := text[1:]
-		if indexed, ok := strings.CutPrefix(strings.TrimLeft(rest, digits), "$"); ok {
-			rest = indexed
-		}
-		if rest != "" && strings.IndexByte("sSdb", rest[0]) >= 0 {
-			return len(text) - len(rest) + 1
-		}
-	}
-	return 0
-}
-
-const digits = "0123456789"
