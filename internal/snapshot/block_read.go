@@ -81,7 +81,7 @@ func (b *block) readTables(c chunk) (*decoder, error) {
 	defer b.mutex.Unlock()
 	next := min(classes.number(), len(words))
 	b.names = extended(b.names, words[:next:next])
-	b.classes = extended(b.classes, readAll(classes, func() string {
+	b.classes = extended(b.classes, readAll(classes, classes.numbersLeft(), func() string {
 		if n := classes.number(); n > 0 {
 			b.listed += unzigzag(n - 1)
 			return classNameOf(pick(classes, b.Entries(), b.listed))
@@ -89,7 +89,7 @@ func (b *block) readTables(c chunk) (*decoder, error) {
 		next++
 		return pick(classes, words, next-1)
 	}))
-	b.descs = extended(b.descs, readAll(descs, descs.text))
+	b.descs = extended(b.descs, readAll(descs, descs.textsLeft(), descs.text))
 	b.expanded = extended(b.expanded, make([]string, len(b.descs)-len(b.expanded)))
 	return d, b.in.check(d, classes, descs)
 }
@@ -102,10 +102,9 @@ func extended(table, more []string) []string {
 	return append(table, more...)
 }
 
-// readAll reads items until a column ends.
-func readAll[T any](d *decoder, read func() T) []T {
-	const usualMost = 4096
-	items := make([]T, 0, min(len(d.rest)*2/3, usualMost))
+// readAll reads items until a column ends. Counting them first spares most of the memory.
+func readAll[T any](d *decoder, count int, read func() T) []T {
+	items := make([]T, 0, min(count, maxItems))
 	for d.rest != "" {
 		items = append(items, read())
 		d.require(len(items) <= maxItems)

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"hash/crc32"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -66,7 +65,7 @@ func (c *capture) prepare(needs *needs) error {
 		}
 	}
 	drafts := make([]*draft, 2*(len(c.bounds)-1))
-	err := inParallel(len(drafts)/2, func(i int) (err error) {
+	err := parallel.Try(len(drafts)/2, func(i int) (err error) {
 		drafts[2*i], drafts[2*i+1], err = c.draftBlock(c.bounds[i], c.bounds[i+1])
 		return err
 	})
@@ -79,15 +78,6 @@ func (c *capture) prepare(needs *needs) error {
 		c.body = append(c.body, words.finish(d))
 	}
 	return nil
-}
-
-func inParallel(count int, work func(i int) error) error {
-	var group parallel.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range count {
-		group.Go(func() error { return work(i) })
-	}
-	return group.Wait()
 }
 
 func (c *capture) blockBounds() []int {

@@ -68,6 +68,19 @@ func TestLaterDamageIsNotCopiedIntoANewSnapshot(t *testing.T) {
 	}
 }
 
+func TestAListingPastTheLimitIsRefused(t *testing.T) {
+	for count, refused := range map[int]bool{3: false, jarscan.MaxEntries + 1: true} {
+		var listing encoder
+		for _, column := range entryColumns(make([]jarscan.Entry, count)) {
+			listing.text(string(column))
+		}
+		d := &decoder{rest: string(listing)}
+		if entries := readEntries(d); d.failed != refused || refused && entries != nil {
+			t.Errorf("%d entries: read %d, failed = %v", count, len(entries), d.failed)
+		}
+	}
+}
+
 // FuzzOpen changes what is inside the chunks, since random bytes would never pass their checksums.
 func FuzzOpen(f *testing.F) {
 	file := keptFile(f)

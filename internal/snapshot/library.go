@@ -3,7 +3,6 @@ package snapshot
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"sync"
 
 	"flinkvet/internal/flink"
@@ -44,10 +43,9 @@ func (l *Library) open(in input, size int64) (inst *flink.Installation, needed b
 	}
 	held, needed := l.share(in, about.sections)
 	inst = about.inst
-	var group parallel.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	var tasks []func() error
 	if about.jdk >= 0 {
-		group.Go(func() (err error) {
+		tasks = append(tasks, func() (err error) {
 			inst.JDK.Classes, err = held[about.jdk].open.source()
 			return err
 		})
@@ -58,7 +56,7 @@ func (l *Library) open(in input, size int64) (inst *flink.Installation, needed b
 		case jar.Role == flink.RoleOpt:
 			jar.Source = inst.Spare(held[index].open.source)
 		default:
-			group.Go(func() error {
+			tasks = append(tasks, func() error {
 				source, err := held[index].open.source()
 				if err == nil {
 					jar.Source = inst.View(source)
@@ -68,9 +66,9 @@ func (l *Library) open(in input, size int64) (inst *flink.Installation, needed b
 		}
 	}
 	for _, s := range held {
-		group.Go(s.verify)
+		tasks = append(tasks, s.verify)
 	}
-	if err := group.Wait(); err != nil {
+	if err := parallel.Try(len(tasks), func(i int) error { return tasks[i]() }); err != nil {
 		return nil, needed, err
 	}
 	return inst, needed, nil

@@ -101,6 +101,22 @@ func (d *decoder) count() int {
 func (d *decoder) text() string { return d.raw(d.number()) }
 func (d *decoder) flag() bool   { return d.byte() != 0 }
 
+// numbersLeft counts the rest of a column of numbers.
+func (d *decoder) numbersLeft() (count int) {
+	for i := range len(d.rest) {
+		count += int(^d.rest[i] >> 7) // A number's last byte is below 0x80.
+	}
+	return count
+}
+
+// textsLeft counts the rest of a column of texts.
+func (d *decoder) textsLeft() (count int) {
+	for ahead := *d; ahead.rest != ""; ahead.text() {
+		count++
+	}
+	return count
+}
+
 func writeList[T any](e *encoder, items []T, write func(T)) {
 	e.number(len(items))
 	for _, item := range items {

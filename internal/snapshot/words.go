@@ -99,7 +99,7 @@ func (in input) readVocabulary(c chunk) ([]string, error) {
 // readWords reads a chunk's first two columns.
 func readWords(d *decoder, shared []string) []string {
 	letters, choices, next := d.column(), d.column(), 0
-	words := readAll(choices, func() string {
+	words := readAll(choices, choices.numbersLeft(), func() string {
 		switch choice := choices.number(); choice {
 		case wordSpelled:
 			return letters.text()

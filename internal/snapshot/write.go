@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"flinkvet/internal/flink"
+	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 )
 
@@ -25,7 +26,7 @@ func Write(w io.Writer, inst *flink.Installation) error {
 		all.indexes[inst.JDK.Classes], all.captures = len(all.captures), append(all.captures, captureJDK(inst.JDK))
 	}
 	// Several at once keep the processors busy while one of them chooses its vocabulary.
-	if err := inParallel(len(all.captures), func(i int) error { return all.captures[i].prepare(needs) }); err != nil {
+	if err := parallel.Try(len(all.captures), func(i int) error { return all.captures[i].prepare(needs) }); err != nil {
 		return err
 	}
 
