@@ -175,6 +175,9 @@ func plural(count int, noun string) string {
 	if count == 1 {
 		return "1 " + noun
 	}
+	if strings.HasSuffix(noun, "s") {
+		noun += "e"
+	}
 	return strconv.Itoa(count) + " " + noun + "s"
 }
 

@@ -122,3 +122,13 @@ func (v view) listed() []*conflicts.Finding {
 	}
 	return findings
 }
+
+// input returns the name of the first input of a kind that was read.
+func (v view) input(kind string) string {
+	for _, input := range v.Assumptions.Read {
+		if input.Kind == kind {
+			return input.Name
+		}
+	}
+	return ""
+}

@@ -120,13 +120,3 @@ func (v view) sarifLocations(f *conflicts.Finding) []sarifLocation {
 	location.Physical.Artifact.URI, location.Physical.Region.StartLine = uri.String(), max(place.Line, 1)
 	return []sarifLocation{location}
 }
-
-// input returns the name of the first input of a kind that was read.
-func (v view) input(kind string) string {
-	for _, input := range v.Assumptions.Read {
-		if input.Kind == kind {
-			return input.Name
-		}
-	}
-	return ""
-}

@@ -21,7 +21,7 @@ var WhyFormats = []string{"text", "json"}
 func WriteWhy(w io.Writer, format string, r *why.Report, o Options) error {
 	for _, answer := range r.Answers {
 		for _, m := range answer.Matches {
-			relocateMatch(m, o.Base)
+			relativeLocations(m, o.Base)
 		}
 	}
 	if format == "json" {
@@ -40,8 +40,8 @@ func WriteWhy(w io.Writer, format string, r *why.Report, o Options) error {
 	return out.Flush()
 }
 
-// relocateMatch makes a match's locations relative, in place.
-func relocateMatch(m why.Match, base string) {
+// relativeLocations makes a match's locations relative, in place.
+func relativeLocations(m why.Match, base string) {
 	var locations []*conflicts.Location
 	for _, lookup := range append([]why.Lookup{{Copies: m.Elsewhere}}, m.Lookups...) {
 		for _, c := range lookup.Copies {
@@ -133,7 +133,7 @@ func (p printer) copies(heading string, copies []why.Copy) {
 			shade = color.FgGreen
 		}
 		if c.Classes > 0 {
-			c.Name = strings.Replace(plural(c.Classes, "class"), "classs", "classes", 1)
+			c.Name = plural(c.Classes, "class")
 		}
 		fmt.Fprintf(p, "    %s %s\n", p.paint(fmt.Sprintf("%-7s", c.Status), shade), Safe(describeCopy(c.Copy)))
 		p.details("from:", present(origin(&conflicts.Finding{Location: c.Location, DependencyPath: c.DependencyPath}))...)
