@@ -14,8 +14,8 @@ import (
 	"flinkvet/internal/javatest"
 )
 
-// binary is the real command, built once for the tests that need a process of their own.
-var binary string
+// executable is the real command, built once for the tests that need a process of their own.
+var executable string
 
 func TestMain(m *testing.M) {
 	folder, err := os.MkdirTemp("", "flinkvet-test-")
@@ -24,8 +24,8 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	_ = os.Chmod(folder, 0o755) // One test runs it as another user.
-	binary = filepath.Join(folder, "flinkvet")
-	if output, err := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-o", binary, ".").CombinedOutput(); err != nil {
+	executable = filepath.Join(folder, "flinkvet")
+	if output, err := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-o", executable, ".").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, output))
 	}
 	m.Run()
@@ -44,15 +44,14 @@ func newSite(t *testing.T) *site {
 		`package com.acme; public class Job { public static void main(String[] a) {
 			org.text.Words.split(); for (Runnable r : java.util.ServiceLoader.load(Runnable.class)) r.run(); } }`)
 	s := &site{t, t.TempDir(), classes.With("META-INF/MANIFEST.MF", "Main-Class: com.acme.Job\n")}
-	const library = "org/text/Words.class"
 	thin := javatest.Merge(s.job)
-	delete(thin, library)
+	delete(thin, libraryClass)
 	javatest.Files{
-		"flink/lib/flink-dist-1.20.1.jar":             javatest.Files{}.With("LICENSE", "").Zip(t),
-		"job.jar":                                     s.job.Zip(t),
-		"app/target/app-1.jar":                        thin.Zip(t),
-		"app/target/classes/com/acme/Job.class":       thin["com/acme/Job.class"],
-		".m2/repository/org/text/words/1/words-1.jar": javatest.Files{library: classes[library]}.Zip(t),
+		dist:                                    javatest.Files{}.With("LICENSE", "").Zip(t),
+		"job.jar":                               s.job.Zip(t),
+		"app/target/app-1.jar":                  thin.Zip(t),
+		"app/target/classes/com/acme/Job.class": thin["com/acme/Job.class"],
+		".m2/repository/org/text/words/1/words-1.jar": javatest.Files{libraryClass: classes[libraryClass]}.Zip(t),
 	}.With(".m2/repository/org/text/words/1/words-1.pom", project("words", "")).With("app/pom.xml", project("app", `
   <dependencies>
     <dependency><groupId>org.text</groupId><artifactId>words</artifactId><version>1</version><scope>provided</scope></dependency>
@@ -75,7 +74,7 @@ func (s *site) shell(line string) *exec.Cmd {
 	cmd := exec.CommandContext(s.Context(), "sh", "-c", line)
 	cmd.Dir = s.dir
 	cmd.Env = []string{
-		"PATH=" + filepath.Dir(binary) + ":" + os.Getenv("PATH"), "HOME=" + s.dir, "TMPDIR=" + s.dir,
+		"PATH=" + filepath.Dir(executable) + ":" + os.Getenv("PATH"), "HOME=" + s.dir, "TMPDIR=" + s.dir,
 		"FLINK_HOME=flink", "JAVA_HOME=" + javatest.Home(s), "TERM=xterm",
 	}
 	return cmd

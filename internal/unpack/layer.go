@@ -97,9 +97,10 @@ func (b *builder) add(header *tar.Header) (*blob, error) {
 	}
 	folder, name := path.Split(path.Clean("/" + header.Name))
 	dir := b.folder(folder)
-	if b.entries++; b.entries > MaxEntries {
-		return nil, fmt.Errorf("it holds more than the limit of %d entries", MaxEntries)
+	if b.entries++; b.entries > MaxEntries || b.folders > MaxFolders {
+		return nil, fmt.Errorf("it holds more than the limit of %d entries or %d folders", MaxEntries, MaxFolders)
 	}
+	name = strings.Clone(name) // The tree need not keep the whole path.
 	entry := &node{parent: dir, layer: b.level}
 	switch hidden, isWhiteout := strings.CutPrefix(name, whiteout); {
 	case name == "":
@@ -117,6 +118,7 @@ func (b *builder) add(header *tar.Header) (*blob, error) {
 		return nil, nil
 	case header.Typeflag == tar.TypeDir:
 		entry.children = map[string]*node{}
+		b.folders++
 	case header.Typeflag == tar.TypeSymlink:
 		entry.link = header.Linkname
 	case header.Typeflag == tar.TypeLink:
@@ -139,8 +141,8 @@ func (b *builder) folder(name string) *node {
 		next := dir.find(part)
 		if !next.isDir() {
 			next = &node{parent: dir, children: map[string]*node{}}
-			dir.children[part] = next
-			b.entries++
+			dir.children[strings.Clone(part)] = next
+			b.folders++
 		}
 		dir, next.layer = next, b.level
 	}

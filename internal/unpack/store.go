@@ -27,7 +27,8 @@ type store struct {
 	ctx              context.Context
 	root             *os.Root
 	closers          []io.Closer
-	entries, saves   int
+	entries, folders int
+	saves            int
 	scanned, written int64
 }
 

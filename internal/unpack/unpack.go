@@ -19,7 +19,8 @@ import (
 
 // Limits on an input. The largest Flink images hold some 100,000 files and a few gigabytes.
 const (
-	MaxEntries      = 2_000_000
+	MaxEntries      = 1_000_000
+	MaxFolders      = 250_000  // which take far more memory than files
 	MaxUnpackedSize = 64 << 30 // of all files, read or not
 	MaxWrittenSize  = 16 << 30
 	MaxNameLength   = 4096
