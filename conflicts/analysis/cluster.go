@@ -6,6 +6,7 @@ import (
 	"flinkvet/conflicts"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
+	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
@@ -32,13 +33,16 @@ func (r *Run) followCluster() {
 	}
 	walk := r.VM.NewWalk(link.Policy{Context: r.System, Limit: configured + remote, EnterTrusted: true})
 	if known == nil {
-		r.addProcessRoots(walk, situation)
+		r.addRoots(walk, r.System, stock.Roots(situation))
 	}
 	learned := &soundPath{path: r.System.Path, situation: situation, entered: map[classfile.Symbol]bool{}}
 	for _, step := range entered {
 		if learned.entered[step.Method.Symbol()] = true; known == nil || !known.entered[step.Method.Symbol()] {
 			walk.Resume(step)
 		}
+	}
+	if known == nil && situation.Plans && r.Planner != nil {
+		r.addPlannerRoots(walk)
 	}
 	walk.Run()
 	breaks := slices.DeleteFunc(walk.Breaks(), func(b link.Break) bool { return !involvesForeign(b) })
@@ -48,12 +52,16 @@ func (r *Run) followCluster() {
 	r.breaks = append(r.breaks, breaks...)
 }
 
-func (r *Run) addProcessRoots(walk *link.Walk, situation stock.Situation) {
-	r.addRoots(walk, r.System, stock.Roots(situation))
-	if !situation.Plans || r.Planner == nil {
-		return
-	}
-	if planner, err := r.Planner(); err != nil {
+// addPlannerRoots follows the roots so far while the hidden planner's JAR is inflated, which takes about as long.
+func (r *Run) addPlannerRoots(walk *link.Walk) {
+	var planner *link.Loader
+	var opening parallel.Group
+	opening.Go(func() (err error) {
+		planner, err = r.Planner()
+		return err
+	})
+	walk.Run()
+	if err := opening.Wait(); err != nil {
 		r.unread = append(r.unread, link.Unread{Archive: r.facts.Installation().Dist, Err: err})
 	} else {
 		r.addRoots(walk, planner, stock.PlannerRoots)
