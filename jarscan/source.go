@@ -19,7 +19,7 @@ type Source interface {
 	Class(entry Entry) (*classfile.Class, error)
 }
 
-// Entry is one file of a source. Equal CRC and Size stand for equal content.
+// Entry is one file of a source. Equal CRC and Size stand for equal content. In a folder, only classes have either.
 type Entry struct {
 	Name string
 	CRC  uint32

@@ -21,9 +21,10 @@ func (a *Asker) resource(name string) []Match {
 		switch {
 		case isService:
 			describeServices(c, this, winner)
-		case winner != nil && this.entry.SameContent(winner.entry):
+		case winner == nil, this.entry.Size == 0, winner.entry.Size == 0: // a folder's files are not compared
+		case this.entry.SameContent(winner.entry):
 			c.remark("identical")
-		case winner != nil:
+		default:
 			c.remark("different")
 		}
 	}
