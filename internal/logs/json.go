@@ -70,7 +70,7 @@ func (s *stream) decode(line []byte) bool {
 	message := record.text("message", "msg", "log", "short_message", "textPayload", "MESSAGE")
 	if level == "" && message != "" && record.text("stream", "log") != "" {
 		// A container runtime's wrapper around one line, which may be JSON again.
-		s.add(s.withoutColour([]byte(strings.TrimRight(message, "\r\n"))), len(message) == dockerChunk && !strings.HasSuffix(message, "\n"))
+		s.add(s.plainText([]byte(strings.TrimRight(message, "\r\n"))), len(message) == dockerChunk && !strings.HasSuffix(message, "\n"))
 		return true
 	}
 	var text strings.Builder
@@ -84,7 +84,7 @@ func (s *stream) decode(line []byte) bool {
 	} else {
 		text.WriteString(record.text("stack_trace", "stackTrace", "exception", "error.stack_trace"))
 	}
-	s.lines(s.withoutColour([]byte(strings.TrimSpace(text.String()))))
+	s.lines(s.plainText([]byte(strings.TrimSpace(text.String()))))
 	return true
 }
 

@@ -88,7 +88,7 @@ func (r *reader) physical(line []byte) {
 	line = bytes.TrimRight(line, "\r\n")
 	for {
 		part, rest, more := bytes.Cut(line, []byte{'\r'})
-		name, text, partial := unwrap(r.withoutColour(part))
+		name, text, partial := unwrap(r.plainText(part))
 		r.stream(name).add(text, partial)
 		if line = rest; !more {
 			return

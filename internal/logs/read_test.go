@@ -79,6 +79,7 @@ func TestEveryWrappingGivesTheSameResult(t *testing.T) {
 		"kubectl":          around("[pod/tm-1/flink] 2025-03-01T10:00:00.123456789Z ", ""),
 		"CRI":              around("2025-03-01T10:00:00.123456789+01:00 stdout F ", ""),
 		"compose":          around("taskmanager-1  | ", ""),
+		"pasted":           strings.ReplaceAll(plain, " ", noBreakSpace),
 		"quoted":           around("> ", ""),
 		"journald":         around("Mar 01 10:00:00 node flink[7]: ", ""),
 		"docker": each(func(line string) string {

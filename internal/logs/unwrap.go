@@ -9,8 +9,14 @@ import (
 // maxPrefix bounds the search for a container's name or a log level at the start of a line.
 const maxPrefix = 160
 
-// withoutColour drops ANSI control sequences. Its result is valid until the next call.
-func (r *reader) withoutColour(line []byte) []byte {
+// noBreakSpace is what a browser or a chat makes of the spaces in a pasted log.
+const noBreakSpace = "\u00a0"
+
+// plainText drops colour codes, and makes spaces ordinary. Its result is valid until the next call.
+func (r *reader) plainText(line []byte) []byte {
+	if contains(line, noBreakSpace) {
+		line = bytes.ReplaceAll(line, []byte(noBreakSpace), []byte{' '})
+	}
 	if bytes.IndexByte(line, textfile.Escape) < 0 {
 		return line
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"flinkvet/conflicts"
+	"flinkvet/conflicts/why"
 )
 
 const oddName = "a\"b'<script>alert(1)</script>]]>%0A,\n::error::x\r\x1b[2J\u009b\u202e.jar"
@@ -61,7 +62,7 @@ func TestSafe(t *testing.T) {
 func TestNoFormatPassesControlCharactersOn(t *testing.T) {
 	for _, format := range Formats {
 		got := render(t, format, filled(oddName+"\xff"), Options{All: true, Version: oddName})
-		if !utf8.ValidString(got) || strings.ContainsFunc(got, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) {
+		if !utf8.ValidString(got) || strings.ContainsFunc(got, isControl) {
 			t.Errorf("%s: %q", format, got)
 		}
 		if strings.Contains(got, "\n::error::x") && format != "html" {
@@ -69,6 +70,21 @@ func TestNoFormatPassesControlCharactersOn(t *testing.T) {
 		}
 	}
 }
+
+func TestAnswersPassNoControlCharactersOn(t *testing.T) {
+	var r why.Report
+	fill(reflect.ValueOf(&r).Elem(), oddName)
+	r.Answers = append(r.Answers, why.Answer{Name: oddName, Job: oddName})
+	for _, format := range WhyFormats {
+		var out strings.Builder
+		must(t, WriteWhy(&out, format, &r, Options{All: true}))
+		if got := out.String(); strings.ContainsFunc(got, isControl) || strings.Contains(got, "\n::error::x") || !strings.Contains(got, "<script>") {
+			t.Errorf("%s: %q", format, got)
+		}
+	}
+}
+
+func isControl(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }
 
 func TestOddNameSurvivesJSON(t *testing.T) {
 	var back conflicts.Report

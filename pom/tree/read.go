@@ -48,8 +48,8 @@ func Parse(name string, data []byte) ([]*Graph, error) {
 		text = string(textfile.AppendPlain(nil, []byte(text)))
 	}
 	r := &reader{console: strings.Contains(text, "[INFO]")}
-	for line := range strings.Lines(text) {
-		if err = r.line(strings.TrimRight(line, " \t\r\n")); err != nil {
+	for line := range strings.Lines(strings.NewReplacer("\r", "\n", "\u00a0", " ").Replace(text)) {
+		if err = r.line(strings.TrimRight(line, " \t\n")); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func (r *reader) textLine(line string) error {
-	label := strings.TrimLeft(line, " |+-\\│├└─\u00a0")
+	label := strings.TrimLeft(line, " |+-\\│├└─")
 	branch := line[:len(line)-len(label)]
 	if root := parseLabel(label, true); root != nil && branch == "" {
 		r.closeText(0)
