@@ -37,6 +37,7 @@ type Packaging struct {
 	Shades    []*Shade   // In the order in which they run.
 	MainClass string
 	Jars      []string // Absolute paths, the likeliest job JAR first. None for packaging "pom".
+	Output    string   // Jars[0] as the POM has it, with the properties that only a build defines.
 	Artifact  string   // The JAR that a sibling module gets.
 }
 
@@ -84,6 +85,10 @@ func (m *Model) Packaging() *Packaging {
 	}
 	if strings.Contains(p.MainClass, "${") {
 		p.MainClass = ""
+	}
+	p.Output = p.Jars[0]
+	for i, jar := range p.Jars {
+		p.Jars[i] = latestBuilt(jar)
 	}
 	return p
 }

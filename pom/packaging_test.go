@@ -2,8 +2,10 @@ package pom_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"flinkvet/pom"
 	. "flinkvet/pom/internal/pomtest" //nolint:revive // A vocabulary for writing POMs.
@@ -57,6 +59,16 @@ func TestKindsAndJobJars(t *testing.T) {
 		}
 		Equal(t, fmt.Sprint(p.Kind, " ", jars, " ", p.MainClass), want)
 	}
+}
+
+func TestANameThatOnlyTheBuildKnows(t *testing.T) {
+	w := New(t)
+	w.Write("pom.xml", Project("x:job:1", Tag("build/finalName", "${prefix}job-${maven.build.timestamp}")))
+	Equal(t, filepath.Base(load(t, w, "").Packaging().Jars[0]), "${prefix}job-${maven.build.timestamp}.jar")
+	for age, name := range []string{"other.jar", "original-job-0102.jar", "job-0102-sources.jar", "job-0102.jar", "job-0101.jar", "job-1231.jar"} {
+		Check(t, os.Chtimes(w.Write("target/"+name, ""), time.Time{}, time.Unix(int64(1000-age), 0)))
+	}
+	Equal(t, load(t, w, "").Packaging().Jars[0], w.Path("target/job-0102.jar"))
 }
 
 func TestConfigurationMerges(t *testing.T) {

@@ -69,7 +69,7 @@ func (ed *editor) addShade(before *pom.Packaging) {
 	if ed.err != nil {
 		return
 	}
-	if job := before.Jars[0]; job != ed.shade().Jar && before.Kind != pom.Thin {
+	if job := before.Output; job != ed.shade().Jar && before.Kind != pom.Thin {
 		ed.configure(ed.model.Plugin(pom.ShadePlugin), ed.shade().Execution, ed.pathExpression(job), "outputFile")
 	}
 	DropSignatures{}.apply(ed)
