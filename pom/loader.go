@@ -43,9 +43,6 @@ func Open(path string, options Options) (*Loader, error) {
 	return l, nil
 }
 
-// Path returns the absolute path of the POM that was opened.
-func (l *Loader) Path() string { return l.path }
-
 // Repository returns the local repository.
 func (l *Loader) Repository() Repository { return Repository(l.settings.Repository) }
 

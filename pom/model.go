@@ -28,7 +28,6 @@ type Dependency struct {
 	Coordinates
 	Scope      string // Never empty in Model.Dependencies.
 	Optional   bool
-	SystemPath string
 	Exclusions []Exclusion
 
 	At *Element // The <dependency>.
@@ -77,15 +76,6 @@ func (m *Model) managedInLineage(key Key) *Dependency {
 	return nil
 }
 
-// Sections returns the <project> and active <profile> elements of the lineage, strongest first.
-func (m *Model) Sections() []*Element {
-	elements := make([]*Element, len(m.sections))
-	for i, s := range m.sections {
-		elements[i] = s.Element
-	}
-	return elements
-}
-
 // Relocated returns where c has moved, if its POM, m, says that it has.
 func (m *Model) Relocated(c Coordinates) (Coordinates, bool) {
 	e := m.File.Root.Child("distributionManagement", "relocation")
@@ -130,7 +120,7 @@ func (m *Model) coordinates(e *Element) Coordinates {
 func (m *Model) dependency(e *Element) Dependency {
 	d := Dependency{
 		Coordinates: m.coordinates(e), Scope: m.Expand(e.Value("scope")), Optional: isTrue(m.Expand(e.Value("optional"))),
-		SystemPath: m.Expand(e.Value("systemPath")), At: e, VersionAt: e.Child("version"), ScopeAt: e.Child("scope"),
+		At: e, VersionAt: e.Child("version"), ScopeAt: e.Child("scope"),
 	}
 	for _, exclusion := range e.List("exclusions") {
 		d.Exclusions = append(d.Exclusions, Exclusion{m.Expand(exclusion.Value("groupId")), m.Expand(exclusion.Value("artifactId"))})
@@ -151,7 +141,6 @@ func (m *Model) effective(e *Element) Dependency {
 		if len(d.Exclusions) == 0 {
 			d.Exclusions = managed.Exclusions
 		}
-		d.SystemPath = cmp.Or(d.SystemPath, managed.SystemPath)
 	}
 	d.Scope = cmp.Or(d.Scope, Compile)
 	return d

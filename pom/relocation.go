@@ -72,7 +72,7 @@ func startsLike(path, pattern string) bool {
 // Service files are renamed only by the services transformer.
 func (s *Shade) RelocatePath(path string) string {
 	if service, ok := strings.CutPrefix(path, servicesDir); ok && s.MergesServices() {
-		return servicesDir + s.RelocateClass(service)
+		return servicesDir + s.relocateClass(service)
 	}
 	for i := range s.Relocations {
 		if renamed, ok := s.Relocations[i].Apply(path); ok {
@@ -82,8 +82,8 @@ func (s *Shade) RelocatePath(path string) string {
 	return path
 }
 
-// RelocateClass is RelocatePath for a name with dots.
-func (s *Shade) RelocateClass(name string) string {
+// relocateClass is RelocatePath for a name with dots.
+func (s *Shade) relocateClass(name string) string {
 	for _, r := range s.Relocations {
 		if renamed, ok := r.Apply(slashed(name)); ok && !r.rawString {
 			return strings.ReplaceAll(renamed, "/", ".")

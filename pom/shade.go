@@ -39,7 +39,6 @@ type Filter struct {
 type Transformer struct {
 	Class     string
 	Resources []string // Its <resource> and <resources>.
-	At        *Element
 }
 
 func (m *Model) shade(execution *Execution, artifact string) *Shade {
@@ -55,7 +54,7 @@ func (m *Model) shade(execution *Execution, artifact string) *Shade {
 		s.Relocations = append(s.Relocations, readRelocation(r))
 	}
 	for _, t := range c.Child("transformers").List() {
-		s.Transformers = append(s.Transformers, Transformer{t.Implementation, values(t.Child("resources"), t.Value("resource")), t.At})
+		s.Transformers = append(s.Transformers, Transformer{t.Implementation, values(t.Child("resources"), t.Value("resource"))})
 		if t.Implementation == ManifestTransformer {
 			s.MainClass = cmp.Or(t.Child("manifestEntries").Value("Main-Class"), t.Value("mainClass"))
 		}

@@ -119,9 +119,7 @@ func writeThrown(text *strings.Builder, thrown object) {
 		for _, item := range frames {
 			fields, _ := item.(map[string]any)
 			frame := object(fields)
-			line, _ := frame["line"].(float64)
-			fmt.Fprintf(text, "\tat %s.%s(%s:%d) [%s:%s]\n", frame.text("class"), frame.text("method"),
-				frame.text("file"), int(line), cmp.Or(frame.text("location"), "?"), frame.text("version"))
+			fmt.Fprintf(text, "\tat %s.%s() [%s:%s]\n", frame.text("class"), frame.text("method"), cmp.Or(frame.text("location"), "?"), frame.text("version"))
 		}
 	}
 }

@@ -124,7 +124,6 @@ var jvmExceptions = map[string]jvmException{
 		{Cast, "class {class}"}, // From Class.asSubclass.
 	}},
 	"InvalidClassException": {"java.io", []wording{
-		{SerialMismatch, "{class}; local class incompatible: stream classdesc serialVersionUID = {stream}, local class serialVersionUID = {local}"},
 		{SerialMismatch, "{class}; "},
 		{SerialMismatch, ""},
 	}},

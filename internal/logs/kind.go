@@ -18,7 +18,7 @@ const (
 	LoaderConstraint  Kind = "loader-constraint"  // Class, Loaders; Member, Descriptor and their owner Other.
 	DuplicateClass    Kind = "duplicate-class"    // Class: one loader defined it twice.
 	TwoCopies         Kind = "two-copies"         // Class, Other, Loaders: a cast or an instance test between copies.
-	SerialMismatch    Kind = "serial-mismatch"    // Class, StreamUID, LocalUID.
+	SerialMismatch    Kind = "serial-mismatch"    // Class.
 	NativeLibrary     Kind = "native-library"     // Identifier, or Class and Member.
 	Signature         Kind = "signature"          // Class or Package, if any.
 

@@ -71,9 +71,8 @@ func packaging(frame []byte) (name, version []byte) {
 func isJar(name []byte) bool { return hasSuffix(name, ".jar") || hasPrefix(name, "blob_p-") }
 
 func parseFrame(text []byte) Frame {
-	call, rest, _ := strings.Cut(string(text), "(")
+	call, _, _ := strings.Cut(string(text), "(")
 	var frame Frame
-	frame.Source, _, _ = strings.Cut(rest, ")")
 	if dot := strings.LastIndexByte(call, '.'); dot >= 0 {
 		call, frame.Method = call[:dot], call[dot+1:]
 	}

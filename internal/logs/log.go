@@ -4,10 +4,8 @@ package logs
 
 // Log is what a log says.
 type Log struct {
-	// Failures are distinct, and the best root cause comes first.
+	// Failures are distinct, and the best root cause comes first. One logged at INFO or below counts only if it explains another.
 	Failures []*Failure
-	// Survived are the stack traces logged at INFO or below that stopped nothing and explain nothing.
-	Survived []*Failure
 	Facts
 	Lines int
 	// Omitted counts the traces left out because too many distinct ones of their rank came before.
@@ -52,7 +50,6 @@ type Thrown struct {
 // Frame is one line of a stack trace.
 type Frame struct {
 	Class, Method string
-	Source        string // "Job.java:12".
 	Jar           string // The file name that log4j or logback appends, or "".
 }
 
@@ -78,7 +75,6 @@ type Subject struct {
 	Jar    string
 
 	ClassVersion, MaxClassVersion int // Major versions: the class file's, and the highest that the JVM takes.
-	StreamUID, LocalUID           string
 
 	Module, Package string // What --add-opens or --add-exports must name.
 }

@@ -80,10 +80,6 @@ func (s *Subject) fill(field, value string) {
 		setOnce(&s.Module, value)
 	case "package":
 		setOnce(&s.Package, className(value))
-	case "stream":
-		setOnce(&s.StreamUID, value)
-	case "local":
-		setOnce(&s.LocalUID, firstWord(value))
 	case "version":
 		s.ClassVersion = leadingNumber(value)
 	case "max":

@@ -49,7 +49,7 @@ func rankOf(kind Kind, severity Severity) rank {
 	return bySeverity[severity]
 }
 
-func (c *collector) ranked() (failures, survived []*Failure) {
+func (c *collector) ranked() (failures []*Failure) {
 	var all []*Failure
 	for _, e := range c.entries {
 		if !c.isWrapper(&e.Failure) {
@@ -62,9 +62,6 @@ func (c *collector) ranked() (failures, survived []*Failure) {
 	placed := map[*Failure]bool{nil: true}
 	for _, f := range all {
 		if f.Severity == Survived {
-			if !placed[f] {
-				survived = append(survived, f)
-			}
 			continue
 		}
 		if i := slices.IndexFunc(all, func(other *Failure) bool { return explains(other, f) }); i >= 0 {
@@ -81,7 +78,7 @@ func (c *collector) ranked() (failures, survived []*Failure) {
 			}
 		}
 	}
-	return failures, survived
+	return failures
 }
 
 // isWrapper reports whether a failure is only the top of another's chain, as a summary line or a cut-off trace is.

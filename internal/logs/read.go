@@ -115,7 +115,7 @@ func (r *reader) finish() Log {
 		s.flush()
 	}
 	log := Log{Lines: r.lastLine, Omitted: r.found.omitted}
-	log.Failures, log.Survived = r.found.ranked()
+	log.Failures = r.found.ranked()
 	log.Facts = r.facts.finish(log.Failures)
 	return log
 }

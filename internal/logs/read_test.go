@@ -41,8 +41,7 @@ missing-field NoSuchFieldError Member=CLOSED
 symptom RemoteTransportException`)
 	first := log.Failures[0]
 	equal(t, "line, count, links, severity", []int{first.Line, first.Count, len(first.Chain), int(first.Severity)}, []int{13, 2, 3, int(Fatal)})
-	equal(t, "caller", first.Caller, Frame{"shop.Json", "parse", "Json.java:12", "shop-1.0.jar"})
-	equal(t, "survived", len(log.Survived), 1)
+	equal(t, "caller", first.Caller, Frame{"shop.Json", "parse", "shop-1.0.jar"})
 	equal(t, "facts", log.Facts, Facts{
 		Flink: "1.18.1", Scala: "2.12", Java: 11,
 		Processes: []Process{{"TaskManager", 1, "1.18.1", "2.12", 11, []string{"/opt/flink/lib/gson-2.2.4.jar", "/opt/flink/lib/flink-dist-1.18.1.jar"}}},

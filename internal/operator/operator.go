@@ -19,7 +19,6 @@ const MaxFileSize = 4 << 20
 type Deployment struct {
 	Name string
 	File string
-	Line int
 	// Image is empty only for a session job whose cluster is not in the file.
 	Image string
 	// HasJob is false for a session cluster by itself.

@@ -70,7 +70,7 @@ func equal(t *testing.T, got, want any) {
 func TestApplication(t *testing.T) {
 	d := only(t, application)
 	s := d.Submission
-	equal(t, []any{d.Name, d.Line, d.Image, d.HasJob, len(d.Caveats)}, []any{"orders", 4, "acme/orders:3", true, 0})
+	equal(t, []any{d.Name, d.Image, d.HasJob, len(d.Caveats)}, []any{"orders", "acme/orders:3", true, 0})
 	equal(t, []any{s.Target, s.NoClient, s.EntryClass, s.Args}, []any{flink.KubernetesApplication, true, "com.acme.Orders", []string{"--rate", "1.20"}})
 	o := d.Options(flink.Options{})
 	equal(t, []string{o.BuiltInPlugins, o.Properties["a"], o.Properties[flink.KeyResolveOrder]}, []string{"s3.jar", "1", "parent-first"})

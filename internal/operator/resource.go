@@ -157,7 +157,7 @@ func (r *resource) configuration() (map[string]string, error) {
 
 // deployment returns the resource's job, if any, on a cluster that may be unknown.
 func (r *resource) deployment(cluster *resource) (*Deployment, error) {
-	d := &Deployment{Name: r.Metadata.Name, Line: r.line, Submission: flink.Submission{Target: flink.Session}}
+	d := &Deployment{Name: r.Metadata.Name, Submission: flink.Submission{Target: flink.Session}}
 	if cluster != nil {
 		if err := cluster.describeCluster(d); err != nil {
 			return nil, err

@@ -45,7 +45,7 @@ func BenchmarkOpen(b *testing.B) {
 		})
 	}
 	measure("directory", read)
-	measure("snapshot", func() (*flink.Installation, error) { return Open(path) })
+	measure("snapshot", func() (*flink.Installation, error) { return new(Library).Open(path) })
 	var library Library
 	b.Run("further node", func(b *testing.B) {
 		for b.Loop() {

@@ -40,7 +40,7 @@ func TestBadFilesGetOneClearError(t *testing.T) {
 		{bytes.ReplaceAll(file, []byte("\r\n"), []byte("\n")), "line ends were converted"},
 	} {
 		path := save(t, c.file)
-		if _, err := Open(path); err == nil || !strings.HasPrefix(err.Error(), path+": ") || !strings.Contains(err.Error(), c.want) {
+		if _, err := new(Library).Open(path); err == nil || !strings.HasPrefix(err.Error(), path+": ") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("error = %v, want %q", err, c.want)
 		}
 	}

@@ -22,7 +22,8 @@ type heldSection struct {
 	open   opener
 }
 
-// Open is like the package's Open.
+// Open returns the installation in a snapshot. Classes are read when asked for, so the file stays open until the
+// installation is garbage.
 func (l *Library) Open(path string) (*flink.Installation, error) {
 	file, size, err := openRegular(path)
 	if err != nil {

@@ -9,11 +9,9 @@ import (
 	"io"
 	"os"
 	"strings"
-
-	"flinkvet/internal/flink"
 )
 
-// FormatVersion is the version that Write writes, and the newest that Open reads.
+// FormatVersion is the version that Write writes, and the newest that a Library reads.
 const FormatVersion = 1
 
 const (
@@ -35,10 +33,6 @@ func Is(path string) bool {
 	_, err = io.ReadFull(file, start)
 	return err == nil && string(start) == magic
 }
-
-// Open returns the installation in a snapshot. Classes are read when asked for, so the file stays open until the
-// installation is garbage.
-func Open(path string) (*flink.Installation, error) { return new(Library).Open(path) }
 
 var errNoSnapshot = errors.New("not a flinkvet snapshot")
 

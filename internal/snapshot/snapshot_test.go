@@ -20,7 +20,7 @@ import (
 
 func TestRoundTripKeepsTheInstallation(t *testing.T) {
 	inst := install(t, tinyHome(t))
-	opened, err := Open(save(t, take(t, inst)))
+	opened, err := new(Library).Open(save(t, take(t, inst)))
 	must(t, err)
 	got := new(printer).installation(opened)
 	requireSameText(t, got, new(printer).installation(inst))
@@ -140,7 +140,7 @@ func TestVersionOneStillOpens(t *testing.T) {
 		must(t, os.WriteFile(versionOne, take(t, inst), 0o600))
 		must(t, os.WriteFile(expected, []byte((&printer{contents: true}).installation(roundTrip(t, inst))), 0o600))
 	}
-	inst, err := Open(versionOne)
+	inst, err := new(Library).Open(versionOne)
 	must(t, err)
 	want, err := os.ReadFile(expected)
 	must(t, err)

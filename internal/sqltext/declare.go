@@ -31,10 +31,10 @@ func (r *reader) create(c *cursor) {
 	case what.is("FUNCTION"):
 		r.function(c, name)
 	case what.is("CATALOG"):
-		catalog := Catalog{Place: c.start, Name: name.String(), Partial: true}
+		catalog := Catalog{Place: c.start}
 		for ; !c.done(); c.skip() {
 			if c.accept("WITH", "(") {
-				catalog.Options, catalog.Partial = c.options()
+				catalog.Options, _ = c.options()
 			}
 		}
 		r.Catalogs = append(r.Catalogs, catalog)
@@ -43,7 +43,7 @@ func (r *reader) create(c *cursor) {
 
 func (r *reader) table(c *cursor, name name, temporary bool) {
 	self := r.names.refer(name, c.start)
-	table := Table{Place: c.start, Name: name.String(), Catalog: self.path.catalog, Temporary: temporary, Partial: true}
+	table := Table{Place: c.start, Name: name.String(), Partial: true}
 	r.names.declare(self, declaration{table: len(r.Tables), temporary: temporary})
 	r.noteCalls(c)
 	for !c.done() {
@@ -52,7 +52,6 @@ func (r *reader) table(c *cursor, name name, temporary bool) {
 			table.Options, table.Partial = c.options()
 		case c.accept("LIKE"):
 			base := c.name()
-			table.Like = base.String()
 			table.Partial = table.Partial && len(table.Options) > 0
 			if inheritsOptions(c) {
 				r.changes = append(r.changes, change{other: r.names.refer(base, c.start), heir: len(r.Tables)})

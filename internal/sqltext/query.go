@@ -62,7 +62,7 @@ func (q *queryReader) step() {
 	t := q.peek(0)
 	switch {
 	case t.kind == hint:
-		q.hint("")
+		q.at++
 	case q.accept("("):
 		q.open()
 	case q.accept(")"):
@@ -200,17 +200,8 @@ func (q *queryReader) source(write bool) {
 	ref := q.names.refer(name, place)
 	ref.write = write
 	if q.peek(0).kind == hint {
-		ref.Hint = q.hint(name.String())
+		ref.Hint = q.hintOptions(q.next())
 	}
 	ref.Temporal = q.accept("FOR", "SYSTEM_TIME")
 	q.current.sources = append(q.current.sources, ref)
-}
-
-func (q *queryReader) hint(table string) Options {
-	t := q.next()
-	options := q.hintOptions(t)
-	if len(options) > 0 {
-		q.Hints = append(q.Hints, Hint{Place: q.place(t), Table: table, Options: options})
-	}
-	return options
 }

@@ -34,10 +34,7 @@ func describe(s Script) string {
 		}
 	}
 	for _, c := range s.Catalogs {
-		add(c.Place, "catalog %s %s", c.Name, list(c.Options...))
-	}
-	for _, h := range s.Hints {
-		add(h.Place, "hint %s %s", h.Table, list(h.Options...))
+		add(c.Place, "catalog %s", list(c.Options...))
 	}
 	for _, options := range s.Loose {
 		add(options[0].Place, "loose %s", list(options...))
@@ -75,7 +72,7 @@ var scenarios = []struct{ name, sql, want string }{
 	{"statement set", tableA + "EXECUTE STATEMENT SET BEGIN\nINSERT INTO a VALUES (1);\nINSERT OVERWRITE a VALUES (2);\nEND;", "1 table a c=1; 3 write; 4 write"},
 	{"joins", tableA + tableB + "SELECT * FROM z, a\nLEFT JOIN b FOR SYSTEM_TIME AS OF a.t ON f(a, b)", "1 table a c=1; 3 read; 2 table b c=2; 4 read temporal"},
 	{"window function", tableA + "SELECT * FROM TABLE(TUMBLE(TABLE a, DESCRIPTOR(t), INTERVAL '1' DAY))", "1 table a c=1; 2 read"},
-	{"hint", tableA + "SELECT /*+ BROADCAST(a) */ * FROM a /*+ OPTIONS(\n'c'='9', scan.mode='x') */", "1 table a c=1; 2 read c=9 scan.mode=x; 2 hint a c=9 scan.mode=x"},
+	{"hint", tableA + "SELECT /*+ BROADCAST(a) */ * FROM a /*+ OPTIONS(\n'c'='9', scan.mode='x') */", "1 table a c=1; 2 read c=9 scan.mode=x"},
 	{"like", tableA + "CREATE TABLE b WITH ('d'='2') LIKE a; CREATE TABLE c WITH ('d'='3') LIKE a (EXCLUDING ALL); CREATE TABLE d LIKE a (INCLUDING OPTIONS EXCLUDING ALL); CREATE TABLE e LIKE z",
 		"1 table a c=1; 2 table b c=1 d=2; 2 table c d=3; 2 table d c=1; 2 table e ?"},
 	{"alter", tableA + "ALTER TABLE a SET ('c'='2'); ALTER TABLE z SET ('c'='3')", "1 table a c=2; 2 loose c=3"},
@@ -96,7 +93,7 @@ var scenarios = []struct{ name, sql, want string }{
 	{"deduplication of a view", tableB + "CREATE VIEW a AS SELECT * FROM b;\nWITH r AS (" + ranked + ") SELECT * FROM r WHERE rn < 2", "1 table b c=2; 2 read deduplicated"},
 	{"union", tableA + tableB + "SELECT * FROM (" + ranked + " UNION ALL SELECT * FROM b) WHERE rn = 1", "1 table a c=1; 3 read deduplicated; 2 table b c=2; 3 read"},
 	{"qualify", tableA + "SELECT * FROM a QUALIFY ROW_NUMBER() OVER (ORDER BY t) = 1;\nSELECT * FROM a QUALIFY ROW_NUMBER() OVER (ORDER BY t) <= 5", "1 table a c=1; 2 read deduplicated; 3 read"},
-	{"catalog", "CREATE CATALOG h COMMENT 'x' WITH ('type'='hive'); CREATE DATABASE d WITH ('k'='v')", "1 catalog h type=hive"},
+	{"catalog", "CREATE CATALOG h COMMENT 'x' WITH ('type'='hive'); CREATE DATABASE d WITH ('k'='v')", "1 catalog type=hive"},
 	{"settings", "SET 'a.b' = 'c';\nset x.y-z=hdfs://n/*;\nSET t = 5 s;\nRESET x.y-z; RESET; SET; UPDATE t SET a = 1", "1 set a.b=c; 2 set x.y-z=hdfs://n/*; 3 set t=5 s; 4 reset x.y-z=; 4 reset ="},
 	{"jars", "ADD JAR '/a b.jar';\nadd jar s3://x/y.jar; ADD JAR '${dir}/z.jar'", "1 jar /a b.jar; 2 jar s3://x/y.jar; 2 jar ${dir}/z.jar ?"},
 	{"functions", "CREATE TEMPORARY SYSTEM FUNCTION f AS 'a.F' LANGUAGE scala USING JAR 'a', JAR 'b';\nCREATE FUNCTION db.g AS 'a.G'; SELECT F(1)", "1 function f a.F SCALA 2 called; 2 function db.g a.G JAVA 0"},

@@ -13,7 +13,6 @@ import (
 type Script struct {
 	Tables    []Table
 	Catalogs  []Catalog
-	Hints     []Hint
 	Loose     []Options // Options with no CREATE around them, one list per statement.
 	Settings  []Setting
 	Jars      []Jar // From ADD JAR; a function lists its own.
@@ -67,12 +66,8 @@ func (o Options) Value(key string) string {
 // Table is a CREATE TABLE statement and what the script does with that table.
 type Table struct {
 	Place
-	Name string // As written, without quotes: "orders", "hive.sales.orders".
-	// Catalog is the one in the name or chosen by USE CATALOG; "" stands for the default catalog.
-	Catalog   string
-	Temporary bool
-	Like      string  // The table named by LIKE, or "".
-	Options   Options // With those inherited through LIKE and set by ALTER TABLE.
+	Name    string  // As written, without quotes: "orders", "hive.sales.orders".
+	Options Options // With those inherited through LIKE and set by ALTER TABLE.
 	// Partial says that there may be more options: the list is cut off, holds a placeholder or inherits from an unknown table.
 	Partial bool
 	Reads   []Use // Direct or through views. A view that no query uses reads nothing.
@@ -99,15 +94,6 @@ type Use struct {
 // Catalog is a CREATE CATALOG statement.
 type Catalog struct {
 	Place
-	Name    string
-	Options Options
-	Partial bool // As for a table.
-}
-
-// Hint is an OPTIONS hint, whether or not the script declares its table.
-type Hint struct {
-	Place
-	Table   string // "" when no name stands before it.
 	Options Options
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -65,65 +64,6 @@ func (s *selection) flush() error {
 
 func (s *selection) local(name string) string {
 	return filepath.Join(s.out.dir, filepath.FromSlash(name))
-}
-
-// at returns what a variable or key names, if it is set.
-func (s *selection) at(name string) *node {
-	if name == "" {
-		return nil
-	}
-	return s.root.find(name)
-}
-
-func hasDist(lib *node) bool {
-	return slices.ContainsFunc(lib.names(), func(name string) bool { return strings.HasPrefix(name, "flink-dist") && isJar(name) })
-}
-
-// homeOfCommand returns the folder above the bin/ that really holds a command on the image's PATH.
-func (s *selection) homeOfCommand(command string) *node {
-	for dir := range strings.SplitSeq(cmp.Or(s.env["PATH"], "/usr/local/bin:/usr/bin:/bin"), ":") {
-		if file := s.root.find(path.Join(dir, command)); file.isFile() {
-			return file.parent.parent
-		}
-	}
-	return nil
-}
-
-func (s *selection) findHome() (*node, error) {
-	for _, home := range []*node{s.at(s.env["FLINK_HOME"]), s.homeOfCommand("flink")} {
-		if home.isDir() && hasDist(s.folder(home, "lib")) {
-			return home, nil
-		}
-	}
-	homes := homesUnder(s.root)
-	switch len(homes) {
-	case 0:
-		return nil, errors.New("not a Flink installation: it has no lib/flink-dist*.jar")
-	case 1:
-		return homes[0], nil
-	}
-	return nil, fmt.Errorf("it holds several Flink installations, such as %q and %q, and no FLINK_HOME that names one", homes[0].path(), homes[1].path())
-}
-
-func homesUnder(dir *node) []*node {
-	if hasDist(dir.find("lib")) {
-		return []*node{dir}
-	}
-	var homes []*node
-	for _, name := range dir.names() {
-		if child := dir.children[name]; child.isDir() {
-			homes = append(homes, homesUnder(child)...)
-		}
-	}
-	return homes
-}
-
-// folder returns one of the installation's folders, which the image's environment may have moved.
-func (s *selection) folder(home *node, name string) *node {
-	if moved := s.env["FLINK_"+strings.ToUpper(name)+"_DIR"]; moved != "" {
-		return s.root.find(moved)
-	}
-	return home.find(name)
 }
 
 func (s *selection) takeHome(home *node) error {
@@ -228,3 +168,20 @@ func (s *selection) takeJDK(configured string) {
 		}
 	}
 }
+
+// likelyRead guesses from its name whether a file will be needed. A wrong no costs a second reading of its layer.
+func likelyRead(name string) bool {
+	if strings.HasSuffix(name, ".jar") {
+		for _, folder := range []string{"/examples/", "/site-packages/", "/dist-packages/", "/.m2/", "/.gradle/"} {
+			if strings.Contains(name, folder) {
+				return false
+			}
+		}
+		return !strings.HasSuffix(path.Dir(name), "/bin") && !strings.HasSuffix(name, "/jrt-fs.jar")
+	}
+	return strings.HasSuffix(name, "/lib/modules") || isConfigFile(path.Base(name)) || isSiteFile(name)
+}
+
+func isConfigFile(name string) bool { return name == "flink-conf.yaml" || name == "config.yaml" }
+func isSiteFile(name string) bool   { return strings.HasSuffix(name, "-site.xml") }
+func isJar(name string) bool        { return strings.HasSuffix(name, ".jar") }

@@ -48,7 +48,8 @@ func Parse(name string, data []byte) ([]*Graph, error) {
 		text = string(textfile.AppendPlain(nil, []byte(text)))
 	}
 	r := &reader{console: strings.Contains(text, "[INFO]")}
-	for line := range strings.Lines(strings.NewReplacer("\r", "\n", "\u00a0", " ").Replace(text)) {
+	text = strings.ReplaceAll(text, "\u00a0", " ") // As pasted from a browser.
+	for line := range strings.Lines(strings.ReplaceAll(text, "\r", "\n")) {
 		if err = r.line(strings.TrimRight(line, " \t\n")); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

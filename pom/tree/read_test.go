@@ -42,6 +42,8 @@ func TestEveryFormGivesTheSameGraph(t *testing.T) {
 	}
 	onConsole := "[INFO] " + strings.ReplaceAll(sample(t, "tree.json"), "\n", "\r\n[INFO] ")
 	Equal(t, module(t, onConsole, "orders-job"), want)
+	Equal(t, module(t, strings.ReplaceAll(plain, "\n", "\r"), "orders-job"), want)
+	Equal(t, module(t, strings.ReplaceAll(sample(t, "verbose.log"), " ", "\u00a0"), "orders-job"), want)
 }
 
 func TestClassifiersAndOptional(t *testing.T) {
