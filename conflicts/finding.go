@@ -54,6 +54,16 @@ type Finding struct {
 	Fixes []Fix    `json:"fixes"`
 }
 
+// RelatedShown is how many further symbols of one cause a finding names.
+const RelatedShown = 5
+
+// Relate counts one more symbol with the same cause, and names it if there is room.
+func (f *Finding) Relate(symbol string) {
+	if f.More++; len(f.Related) < RelatedShown {
+		f.Related = append(f.Related, symbol)
+	}
+}
+
 // EveryProcess is a finding's Process where the client and the cluster load classes alike.
 const EveryProcess = "client and cluster"
 

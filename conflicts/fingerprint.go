@@ -10,16 +10,16 @@ import (
 // versions and the folders of this machine. Wording, lines and severity play no part.
 // Baselines and code scanning services store it, so the recipe must not change.
 func (f *Finding) Fingerprint() string {
-	culprit := archiveIdentity(f.Culprit.Archive)
+	culprit := ArchiveIdentity(f.Culprit.Archive)
 	if f.Culprit.Artifact != "" {
 		culprit = f.Culprit.Library()
 	}
 	parts := []string{f.Rule, withoutVersions(f.Symbol), culprit, f.Culprit.Package}
 	if f.Loaded != nil {
-		parts = append(parts, "loaded", archiveIdentity(f.Loaded.Archive))
+		parts = append(parts, "loaded", ArchiveIdentity(f.Loaded.Archive))
 	}
 	for _, hidden := range f.Hidden {
-		parts = append(parts, "hidden", archiveIdentity(hidden.Archive))
+		parts = append(parts, "hidden", ArchiveIdentity(hidden.Archive))
 	}
 	if f.Symbol == "" && f.Culprit == (Culprit{}) && f.Loaded == nil && len(f.Hidden) == 0 {
 		parts = append(parts, withoutVersions(f.Message)) // nothing else tells such findings apart
@@ -37,7 +37,8 @@ func (c Culprit) Library() string {
 // FileName returns the last element of the archive's path, whichever system wrote it.
 func (c Culprit) FileName() string { return c.Archive[strings.LastIndexAny(c.Archive, `/\`)+1:] }
 
-func archiveIdentity(path string) string {
+// ArchiveIdentity returns a JAR's name without its folder, version and extension.
+func ArchiveIdentity(path string) string {
 	name := strings.TrimSuffix(Culprit{Archive: path}.FileName(), ".jar")
 	// As in Maven's file names, the version starts at the first hyphen before a digit.
 	for i := 0; i+1 < len(name); i++ {
@@ -54,7 +55,7 @@ func withoutVersions(text string) string {
 	for i, word := range words {
 		switch word = strings.TrimRight(word, ",;:"); {
 		case strings.HasSuffix(word, ".jar"):
-			words[i] = archiveIdentity(word)
+			words[i] = ArchiveIdentity(word)
 		case word != "" && isDigit(word[0]):
 			words[i] = ""
 		case strings.Count(word, ":") >= 2:

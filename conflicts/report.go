@@ -66,6 +66,18 @@ type Overlap struct {
 	Packages               []string
 }
 
+// Draw adds the processes and overlaps of another report, with its name before theirs.
+func (r *Report) Draw(name string, other *Report) {
+	for _, process := range other.Processes {
+		process.Name = name + ": " + process.Name
+		r.Processes = append(r.Processes, process)
+	}
+	for _, overlap := range other.Overlaps {
+		overlap.Process = name + ": " + overlap.Process
+		r.Overlaps = append(r.Overlaps, overlap)
+	}
+}
+
 // Sort puts findings worst first, and otherwise keeps their order.
 func Sort(findings []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Severity.Rank(), a.Severity.Rank()) })

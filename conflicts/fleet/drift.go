@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"flinkvet/conflicts"
+	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/shellword"
 )
@@ -89,7 +90,7 @@ func disagreement(message string, camps []camp, fix conflicts.Fix) *conflicts.Fi
 		if slices.ContainsFunc(camps, func(other camp) bool { return other.label == c.label && other.content != c.content }) {
 			label += fmt.Sprintf(" (content %d)", i+1)
 		}
-		if f.Notes = append(f.Notes, label+" on "+abridge(c.nodes)); i > 0 {
+		if f.Notes = append(f.Notes, label+" on "+conflicts.Abridge(c.nodes)); i > 0 {
 			f.Nodes = append(f.Nodes, c.nodes...)
 		}
 	}
@@ -116,10 +117,10 @@ func jarDrift(subject string, camps []camp) *conflicts.Finding {
 	absent := slices.IndexFunc(camps, func(c camp) bool { return c.label == "" })
 	switch {
 	case absent >= 0:
-		message = fmt.Sprintf("%s is missing on %s", name, abridge(camps[absent].nodes))
+		message = fmt.Sprintf("%s is missing on %s", name, conflicts.Abridge(camps[absent].nodes))
 		fix = conflicts.Fix{Kind: conflicts.ClusterAdd, Summary: fmt.Sprintf("copy %s from %s to the nodes that lack it", name, model.nodes[0])}
 		if strings.Count(model.label, ".jar") == 1 {
-			fix.Commands = []string{`mkdir -p "$FLINK_HOME"/` + shellword.Quote(path.Dir(name)), fmt.Sprintf(`cp %s "$FLINK_HOME"/%s`, shellword.Quote("./"+model.label), shellword.Quote(name))}
+			fix.Commands = []string{"mkdir -p " + remedy.InHome(path.Dir(name)), "cp " + shellword.Quote("./"+model.label) + " " + remedy.InHome(name)}
 		}
 	case slices.ContainsFunc(camps, func(c camp) bool { return c.label != model.label }):
 		message = "the nodes have different versions of " + subject
@@ -127,7 +128,7 @@ func jarDrift(subject string, camps []camp) *conflicts.Finding {
 	f := disagreement(message, camps, fix)
 	if f.Culprit.Archive = name; absent >= 0 {
 		f.Nodes = camps[absent].nodes
-		f.Fixes = append(f.Fixes, conflicts.Fix{Kind: conflicts.ClusterRemove, Summary: "if no job needs it, remove it from " + abridge(model.nodes), Caveats: []string{restart}})
+		f.Fixes = append(f.Fixes, conflicts.Fix{Kind: conflicts.ClusterRemove, Summary: "if no job needs it, remove it from " + conflicts.Abridge(model.nodes), Caveats: []string{restart}})
 	}
 	return f
 }
@@ -169,11 +170,8 @@ func fileSystemsFirst(a, b ability) int {
 }
 
 func lose(f *conflicts.Finding, a ability, lacking []string) {
-	const shownRelated = 5
 	if f.Severity == conflicts.Error {
-		if f.More++; len(f.Related) < shownRelated {
-			f.Related = append(f.Related, a.String())
-		}
+		f.Relate(a.String())
 		for _, name := range lacking {
 			if !slices.Contains(f.Nodes, name) {
 				f.Nodes = append(f.Nodes, name)

@@ -2,10 +2,7 @@
 package fleet
 
 import (
-	"cmp"
 	"fmt"
-	"runtime"
-	"strings"
 	"sync"
 
 	"flinkvet/conflicts"
@@ -31,27 +28,22 @@ type kind struct {
 // Audit reports each finding once with the nodes that have it, and how the nodes differ. open returns the scenario of
 // the node at an index, and is called concurrently. Equal installations are analysed once.
 func Audit(names []string, open func(index int) (analysis.Scenario, error)) (*conflicts.Report, error) {
-	nodes, failures := make([]node, len(names)), make([]error, len(names))
+	nodes := make([]node, len(names))
 	var kinds, digests sync.Map
-	var group parallel.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, name := range names {
-		group.Go(func() error {
-			s, err := open(i)
-			if failures[i] = err; err != nil {
-				return nil //nolint:nilerr // The first failure is chosen below, by order rather than by time.
-			}
-			held := takeInventory(s.Deployment, &digests)
-			shared, _ := kinds.LoadOrStore(held.identity, sync.OnceValue(func() *kind {
-				facts := analysis.Analyse(s)
-				return &kind{verdict.Report(facts, rules.Run(facts), verdict.Options{}), held, abilitiesOf(facts)}
-			}))
-			nodes[i] = node{name, shared.(func() *kind)()}
-			return nil
-		})
-	}
-	_ = group.Wait()
-	if err := cmp.Or(failures...); err != nil {
+	err := parallel.Try(len(names), func(i int) error {
+		s, err := open(i)
+		if err != nil {
+			return err
+		}
+		held := takeInventory(s.Deployment, &digests)
+		shared, _ := kinds.LoadOrStore(held.identity, sync.OnceValue(func() *kind {
+			facts := analysis.Analyse(s)
+			return &kind{verdict.Report(facts, rules.Run(facts), verdict.Options{}), held, abilitiesOf(facts)}
+		}))
+		nodes[i] = node{names[i], shared.(func() *kind)()}
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	return merge(nodes), nil
@@ -70,7 +62,7 @@ func merge(nodes []node) *conflicts.Report {
 				}
 				places[n.kind] = append(places[n.kind], index[key])
 			}
-			draw(merged, n)
+			merged.Draw(n.name, n.report)
 		}
 		for _, at := range places[n.kind] {
 			if f := &merged.Findings[at]; len(f.Nodes) == 0 || f.Nodes[len(f.Nodes)-1] != n.name {
@@ -80,18 +72,6 @@ func merge(nodes []node) *conflicts.Report {
 	}
 	conflicts.Sort(merged.Findings)
 	return merged
-}
-
-// draw adds the picture of the first node of a kind.
-func draw(merged *conflicts.Report, n node) {
-	for _, process := range n.report.Processes {
-		process.Name = n.name + ": " + process.Name
-		merged.Processes = append(merged.Processes, process)
-	}
-	for _, overlap := range n.report.Overlaps {
-		overlap.Process = n.name + ": " + overlap.Process
-		merged.Overlaps = append(merged.Overlaps, overlap)
-	}
 }
 
 // assume keeps what all nodes agree on, and names the nodes on which something was skipped.
@@ -112,7 +92,7 @@ func assume(nodes []node) conflicts.Assumptions {
 	}
 	for i, input := range a.Skipped {
 		if on := skippedOn[input]; len(on) < len(nodes) {
-			a.Skipped[i].Reason += " (on " + abridge(on) + ")"
+			a.Skipped[i].Reason += " (on " + conflicts.Abridge(on) + ")"
 		}
 	}
 	return a
@@ -123,12 +103,4 @@ func agreed[T comparable](a, b T) (none T) {
 		return a
 	}
 	return none
-}
-
-func abridge(names []string) string {
-	const shown = 4
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-1], ", "), len(names)-shown+1)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
@@ -93,13 +94,11 @@ func (v inventory) add(name string, jar variant) {
 	v.jars[subject] = jar
 }
 
-// subjectOf returns a JAR's path with * for its version, which as in Maven starts at the first hyphen before a digit.
+// subjectOf returns a JAR's path with * for its version.
 func subjectOf(name string) string {
 	folder, file := path.Split(name)
-	for i := range len(file) - 1 {
-		if file[i] == '-' && file[i+1] >= '0' && file[i+1] <= '9' {
-			return folder + file[:i] + "-*.jar"
-		}
+	if artifact := conflicts.ArchiveIdentity(file); strings.HasPrefix(file, artifact+"-") {
+		return folder + artifact + "-*.jar"
 	}
 	return name
 }
@@ -111,8 +110,8 @@ func settingsOf(d *flink.Deployment) map[string]variant {
 		flinkRelease:            {label: inst.Version.String()},
 		javaRelease:             {label: strconv.Itoa(inst.JDK.Release), unknown: inst.JDK.Release == 0},
 		flink.KeyTarget:         {label: string(d.Target)},
-		flink.KeyResolveOrder:   {label: strings.ToLower(cmp.Or(config.Get(flink.KeyResolveOrder), "child-first"))},
-		flink.KeyIncludeUserJar: {label: strings.ToUpper(cmp.Or(config.Get(flink.KeyIncludeUserJar), "ORDER"))},
+		flink.KeyResolveOrder:   {label: config.ResolveOrder()},
+		flink.KeyIncludeUserJar: {label: config.Inclusion()},
 	}
 	for _, key := range loaderKeys {
 		items := config.List(key)
@@ -129,57 +128,18 @@ func startUp(config flink.Config) []string {
 	var settings []string
 	add := func(key, value string) {
 		file, line := config.Where(key)
-		settings = append(settings, fmt.Sprintf("%q %q %d", value, file, line))
+		settings = append(settings, fmt.Sprintf("%s %q %q %d", key, value, file, line))
 	}
 	for _, key := range slices.Concat(stock.HighAvailabilityKeys, stock.JavaOptionKeys, []string{stock.FallbackKey, stock.TokensKey}) {
 		add(key, config.Get(key))
+	}
+	for _, key := range config.Keys() {
+		if strings.HasPrefix(key, stock.TokenProviderKeys) && strings.HasSuffix(key, ".enabled") {
+			add(key, config.Get(key))
+		}
 	}
 	for _, key := range stock.PathKeys {
 		add(key.Key, analysis.SchemeOf(config.Get(key.Key)))
 	}
 	return settings
-}
-
-// ability is a file system's scheme or a table factory's identifier.
-type ability struct {
-	factory bool
-	name    string
-}
-
-func (a ability) String() string {
-	if a.factory {
-		return "the factory '" + a.name + "'"
-	}
-	return "the file system " + a.name + "://"
-}
-
-// abilities is what a node offers to jobs.
-type abilities struct {
-	// from names the JAR that provides each.
-	from map[ability]string
-	// open is set when something unread may offer more.
-	open bool
-}
-
-func abilitiesOf(f *analysis.Facts) abilities {
-	run, systems := f.Main, f.Main.FileSystems()
-	a := abilities{from: map[ability]string{}}
-	a.open = systems.Open || slices.ContainsFunc(f.Installation().Unreadable, func(jar flink.Unreadable) bool { return !jar.Damaged })
-	for scheme := range systems.Registered {
-		if class := systems.Winner(scheme).Class; class.Archive != nil {
-			a.from[ability{name: scheme}] = class.Archive.Name
-		}
-	}
-	// A Hadoop class path that was not given is unknown, so only HDFS from lib/ is compared.
-	if hdfs := run.VM.Load(run.System, stock.HDFS); hdfs.Archive != nil && hdfs.Archive.Role == flink.RoleLib {
-		a.from[ability{name: "hdfs"}] = hdfs.Archive.Name
-	} else if hdfs.Archive != nil {
-		a.from[ability{name: "hdfs"}] = ""
-	}
-	for _, provider := range run.Discover(run.Context, stock.Factory) {
-		if name := run.Identifier(provider, "factoryIdentifier"); name != "" && provider.Failure == nil && provider.Class.Archive != nil {
-			a.from[ability{factory: true, name: name}] = provider.Class.Archive.Name
-		}
-	}
-	return a
 }

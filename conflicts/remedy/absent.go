@@ -103,7 +103,7 @@ func (p Proposer) joinUser(c *analysis.Cause) []Remedy {
 	if library := p.PartOf(found.Archive, found.Entry.Name); library.Node != nil {
 		remedies = append(remedies, p.Install(library.Coordinates, "lib"))
 	}
-	return append(remedies, guesses([]Remedy{p.RemoveJar(c.User.Archive)})...)
+	return append(remedies, Guess(p.RemoveJar(c.User.Archive)))
 }
 
 // completeThinJar is for a JAR in the installation that lacks its own dependencies.

@@ -79,12 +79,12 @@ func (p Proposer) forClusterLibrary(c *analysis.Cause) []Remedy {
 		}
 	}
 	if c.User.Archive != nil && c.User.Archive.Role == flink.RolePlugin && c.Culprit.Archive.Role == flink.RoleLib {
-		remedies = append(remedies, guesses([]Remedy{p.Move(c.Culprit.Archive, PluginFolder(c.Culprit.Archive))})...)
+		remedies = append(remedies, Guess(p.Move(c.Culprit.Archive, PluginFolder(c.Culprit.Archive))))
 	}
 	if Installed(c.Culprit.Archive) {
 		// The cluster's own code may reach a JAR only by reflection, and then not show that it misses it.
 		if c.Culprit.Archive != c.User.Archive || hasOtherCopy(c) {
-			remedies = append(remedies, guesses([]Remedy{p.RemoveJar(c.Culprit.Archive)})...)
+			remedies = append(remedies, Guess(p.RemoveJar(c.Culprit.Archive)))
 		}
 		fitting := "the version that " + c.User.Label() + " was built against"
 		if c.Culprit.Archive == c.User.Archive {

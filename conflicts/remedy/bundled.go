@@ -7,6 +7,7 @@ import (
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/build"
+	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan"
@@ -98,7 +99,7 @@ func (p Proposer) ForBundledHadoop() []Remedy {
 	for _, node := range p.provideAll(stock.IsHadoopModule) {
 		r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
 	}
-	return []Remedy{r, p.Set(userJarKey, "DISABLED")}
+	return []Remedy{r, p.Set(flink.KeyIncludeUserJar, flink.IncludeDisabled)}
 }
 
 // provideAll returns the fewest artifacts to declare provided so that none that matches is bundled. Making one

@@ -149,15 +149,16 @@ func (p Proposer) Swap(old *flink.Jar, add Remedy, with string) Remedy {
 func (p Proposer) Set(key, value string) Remedy {
 	key = p.Installation().Version.KeyName(key)
 	r := Remedy{Kind: conflicts.Configure, Summary: "submit with -D" + shellword.Quote(key+"="+value)}
-	shared := p.Deployment.Target.Shared()
-	if given, ok := p.Deployment.Submission.Properties[key]; shared && (!ok || given == value) {
+	given, isGiven := p.Deployment.Submission.Properties[key]
+	inFile := p.Deployment.Target.Shared() && (!isGiven || given == value)
+	if inFile {
 		r.Summary = fmt.Sprintf("set `%s: %s` in the cluster's configuration", key, value)
 		r.Caveats = []string{"a running session ignores the job's -D: change every node, then restart it"}
 	}
 	r.Deployment = func(d *flink.Deployment) {
 		d.Submission.Properties = maps.Collect(maps.All(d.Submission.Properties))
 		d.Submission.Properties[key] = value
-		if len(r.Caveats) > 0 {
+		if inFile {
 			changed := *d.Installation
 			changed.Config = changed.Config.With(map[string]string{key: value})
 			d.Installation = &changed

@@ -97,16 +97,10 @@ func (p Proposer) clusterHas(node *tree.Node) bool {
 	if source == nil {
 		return false
 	}
-	have, all := 0, 0
-	for _, entry := range source.Entries() {
-		if name, ok := entry.ClassName(); ok {
-			if _, ok := p.Main.VM.Locate(p.Main.System, name); ok {
-				have++
-			}
-			all++
-		}
-	}
-	return have*2 > all
+	return share(source, func(class string) bool {
+		_, found := p.Main.VM.Locate(p.Main.System, class)
+		return found
+	}) > 0.5
 }
 
 // embeds reports whether a part's classes are a minority inside its artifact, as in an uber JAR.
@@ -117,15 +111,19 @@ func (p Proposer) embeds(part analysis.Part) bool {
 
 // shareOf returns the fraction of a JAR's classes that lie in a package.
 func shareOf(source jarscan.Source, pkg string) float64 {
-	inside, all := 0, 0
+	return share(source, func(class string) bool { return strings.HasPrefix(class, pkg+"/") })
+}
+
+func share(source jarscan.Source, matches func(class string) bool) float64 {
+	matching, all := 0, 0
 	for _, entry := range source.Entries() {
 		if name, ok := entry.ClassName(); ok {
-			if all++; strings.HasPrefix(name, pkg+"/") {
-				inside++
+			if all++; matches(name) {
+				matching++
 			}
 		}
 	}
-	return float64(inside) / float64(max(all, 1))
+	return float64(matching) / float64(max(all, 1))
 }
 
 // Filter drops entries of one artifact while shading. No exclusion can remove what an artifact embeds.

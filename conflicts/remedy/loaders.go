@@ -14,22 +14,14 @@ import (
 	"flinkvet/jarscan/classfile"
 )
 
-// The options that decide which copy a job gets.
-const (
-	resolveOrderKey    = "classloader.resolve-order"
-	parentFirstKey     = "classloader.parent-first-patterns.additional"
-	defaultPatternsKey = "classloader.parent-first-patterns.default"
-	userJarKey         = "yarn.classpath.include-user-jar"
-)
-
 // forHidden is for a library of the job's that loses to the cluster's.
 func (p Proposer) forHidden(c *analysis.Cause) []Remedy {
 	var remedies []Remedy
-	if c.Run.ResolveOrder() == "parent-first" {
-		remedies = append(remedies, p.Set(resolveOrderKey, "child-first"))
+	if c.Run.ResolveOrder() == flink.ParentFirst {
+		remedies = append(remedies, p.Set(flink.KeyResolveOrder, flink.ChildFirst))
 	}
 	if p.jobOnSystemPath() {
-		remedies = append(remedies, p.Set(userJarKey, "FIRST"), p.Set(userJarKey, "DISABLED"))
+		remedies = append(remedies, p.Set(flink.KeyIncludeUserJar, flink.IncludeFirst), p.Set(flink.KeyIncludeUserJar, flink.IncludeDisabled))
 	}
 	if c.Culprit.Own && strings.HasPrefix(c.Target.Name, stock.Package) {
 		return append(guesses(remedies), p.installPackage(c.Culprit, classfile.Package(c.Target.Name)))
@@ -56,9 +48,9 @@ func (p Proposer) childFirst(c *analysis.Cause) []Remedy {
 		return nil
 	}
 	hiding = classfile.Dotted(hiding)
-	key, prefixes := parentFirstKey, c.Run.Config.List(parentFirstKey)
+	key, prefixes := flink.KeyMoreParentFirst, c.Run.Config.List(flink.KeyMoreParentFirst)
 	if additional := prefixes; !slices.Contains(additional, hiding) {
-		key, prefixes = defaultPatternsKey, nil
+		key, prefixes = flink.KeyParentFirst, nil
 		for _, prefix := range c.Run.Context.Shared {
 			if !slices.Contains(additional, classfile.Dotted(prefix)) {
 				prefixes = append(prefixes, classfile.Dotted(prefix))
@@ -66,7 +58,7 @@ func (p Proposer) childFirst(c *analysis.Cause) []Remedy {
 		}
 	}
 	r := p.Set(key, strings.Join(slices.DeleteFunc(slices.Clone(prefixes), func(prefix string) bool { return prefix == hiding }), ";"))
-	if key == parentFirstKey {
+	if key == flink.KeyMoreParentFirst {
 		r.Summary = "take " + hiding + " out of " + key
 	}
 	r.Caveats = append(r.Caveats, "the job must then hand no object of "+hiding+"* to the cluster's code")
@@ -93,7 +85,7 @@ func (p Proposer) forDisplacing(c *analysis.Cause) []Remedy {
 			remedies = p.Unbundle(c.Culprit)
 		}
 		if p.jobOnSystemPath() {
-			remedies = append(remedies, p.Set(userJarKey, "DISABLED"))
+			remedies = append(remedies, p.Set(flink.KeyIncludeUserJar, flink.IncludeDisabled))
 		}
 		if !strings.HasPrefix(displaced.Name, stock.Package) {
 			remedies = append(remedies, p.RelocateAway(c.Culprit)...)
@@ -136,7 +128,7 @@ func (p Proposer) forDoubled(c *analysis.Cause) []Remedy {
 	}
 	remedies := p.Unbundle(part)
 	if p.jobOnSystemPath() && c.Target.Archive == c.Other.Archive {
-		return slices.Concat([]Remedy{p.Set(userJarKey, "DISABLED")}, []Remedy{p.parentFirst(c.Run, part.Package)})
+		return []Remedy{p.Set(flink.KeyIncludeUserJar, flink.IncludeDisabled), p.parentFirst(c.Run, part.Package)}
 	}
 	remedies = append(remedies, p.parentFirst(c.Run, part.Package))
 	if node := part.Node; node != nil && len(node.Path()) > 1 {
@@ -145,14 +137,14 @@ func (p Proposer) forDoubled(c *analysis.Cause) []Remedy {
 	remedies = append(remedies, guesses(p.RelocateAway(part))...)
 	for _, class := range []*link.Class{c.Target, c.Other} {
 		if Installed(class.Archive) && !class.Archive.Trusted {
-			remedies = append(remedies, guesses([]Remedy{p.RemoveJar(class.Archive)})...)
+			remedies = append(remedies, Guess(p.RemoveJar(class.Archive)))
 		}
 	}
 	return remedies
 }
 
 func (p Proposer) parentFirst(r *analysis.Run, pkg string) Remedy {
-	return p.Set(parentFirstKey, strings.Join(append(r.Config.List(parentFirstKey), classfile.Dotted(pkg)+"."), ";"))
+	return p.Set(flink.KeyMoreParentFirst, strings.Join(append(r.Config.List(flink.KeyMoreParentFirst), classfile.Dotted(pkg)+"."), ";"))
 }
 
 // forSplitPackage is for classes of one package that use each other's non-public parts from two loaders.

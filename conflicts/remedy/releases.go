@@ -32,7 +32,7 @@ func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
 	case !part.InJob():
 		remedies := []Remedy{p.OnCluster(conflicts.ClusterReplace, fmt.Sprintf("replace %s with its build for Flink %s", part.Label(), line), nil)}
 		if Installed(part.Archive) && hasOtherCopy(c) {
-			remedies = slices.Concat(guesses([]Remedy{p.RemoveJar(part.Archive)}), remedies)
+			remedies = slices.Insert(remedies, 0, Guess(p.RemoveJar(part.Archive)))
 		}
 		if guava.Version != "" {
 			remedies = append(remedies, p.Install(guava, "lib"))
@@ -110,7 +110,7 @@ func (p Proposer) forOtherJava(c *analysis.Cause) []Remedy {
 	case c.Kind == link.MissingClass && replacements != nil:
 		return append(p.supplyFromBuild(c.Target.Name), Add(replacements...))
 	case c.Throws == link.IllegalAccessError && c.Symbol.Name == "":
-		key := stock.JavaOptionKeys[0]
+		key := flink.KeyJavaOptions
 		option := "--add-exports=" + stock.ModuleOf(c.Target.Name) + "/" + classfile.Dotted(classfile.Package(c.Target.Name)) + "=ALL-UNNAMED"
 		set := p.Set(key, strings.TrimSpace(c.Run.Config.Get(key)+" "+option))
 		set.Summary = "add " + option + " to " + p.Installation().Version.KeyName(key)

@@ -36,6 +36,12 @@ func Say(kind conflicts.FixKind, summary string, commands ...string) Remedy {
 	return Remedy{Kind: kind, Summary: summary, Commands: commands}
 }
 
+// Guess returns a remedy that is offered only if it checks out.
+func Guess(r Remedy) Remedy {
+	r.Guess = true
+	return r
+}
+
 func guesses(remedies []Remedy) []Remedy {
 	for i := range remedies {
 		remedies[i].Guess = true

@@ -159,10 +159,13 @@ func BuiltFor(c pom.Coordinates) string {
 		return ""
 	}
 	name, _ := stock.SplitScala(c.Artifact)
-	for _, text := range []string{name, c.Version} {
-		if match := flinkLine().FindStringSubmatch(text); match != nil && (text == c.Version || strings.Contains(name, "flink"+match[0]) || strings.HasSuffix(name, match[0]) && !strings.Contains(name, "hbase") || match[1] == "flink") {
-			return match[2]
-		}
+	// A number in a name may be that of the system which a connector talks to, unless it follows "flink" or ends the name.
+	if match := flinkLine().FindStringSubmatch(name); match != nil &&
+		(match[1] == "flink" || strings.Contains(name, "flink"+match[0]) || strings.HasSuffix(name, match[0]) && !strings.Contains(name, "hbase")) {
+		return match[2]
+	}
+	if match := flinkLine().FindStringSubmatch(c.Version); match != nil {
+		return match[2]
 	}
 	version, _ := flink.ParseVersion(c.Version)
 	// Flink's subprojects share its group, but number their releases themselves.

@@ -98,11 +98,7 @@ func providerProblem(f *analysis.Facts, r *analysis.Run, provider *analysis.Prov
 			return []remedy.Remedy{remedy.MergeServices(), remedy.Say(conflicts.Packaging, "take "+name+" out of the service file, or keep its class in the JAR")}
 		}
 	} else if jar := provider.Class.Archive; remedy.Installed(jar) && !jar.Trusted && cause.Blame != analysis.Displacing {
-		p.Remedies = func(p remedy.Proposer) []remedy.Remedy {
-			remove := p.RemoveJar(jar)
-			remove.Guess = true
-			return append(p.For(cause), remove)
-		}
+		p.Remedies = func(p remedy.Proposer) []remedy.Remedy { return append(p.For(cause), remedy.Guess(p.RemoveJar(jar))) }
 	}
 	return p
 }

@@ -38,9 +38,7 @@ var bundledFlink = Rule{
 			p.blame(f, f.DependencyPart(nodes[0]))
 			p.Message = fmt.Sprintf("the job bundles %s %s, which the cluster supplies", nodes[0].Artifact, nodes[0].Version)
 			for _, node := range nodes[1:] {
-				if p.More++; p.More <= relatedShown {
-					p.Related = append(p.Related, node.Artifact)
-				}
+				p.Relate(node.Artifact)
 			}
 		default:
 			p.blame(f, jarPart(jar))

@@ -34,7 +34,7 @@ var duplicateClass = Rule{
 					Severity: conflicts.Note, Process: r.Name, Culprit: conflicts.Culprit{Archive: culprit.Name, Package: packages[0]},
 					Message: fmt.Sprintf("%s wins over %s for %s, %d with other content", o.Winner.Name, o.Loser.Name, plural(o.Classes(), "class"), len(o.Different)),
 					Loaded:  &conflicts.Copy{Archive: o.Winner.Name, Why: why}, Hidden: []conflicts.Copy{{Archive: o.Loser.Name}},
-					Related: packages[:min(len(packages), relatedShown)], More: len(packages),
+					Related: packages[:min(len(packages), conflicts.RelatedShown)], More: len(packages),
 				}})
 			}
 		}

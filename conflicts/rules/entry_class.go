@@ -55,7 +55,7 @@ func proposeEntryClass(p remedy.Proposer) []remedy.Remedy {
 	if len(candidates) != 1 {
 		// Which of several jobs is meant is for the user to say.
 		r := remedy.Say(conflicts.Configure, "name the job's class with -c, and see that the build packs it")
-		if shown := min(len(candidates), relatedShown); shown > 0 {
+		if shown := min(len(candidates), conflicts.RelatedShown); shown > 0 {
 			r.Summary = fmt.Sprintf("name the job's class with -c: the JAR has %d with a main method, such as %s", len(candidates), strings.Join(candidates[:shown], ", "))
 		}
 		return []remedy.Remedy{r}

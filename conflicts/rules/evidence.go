@@ -16,9 +16,6 @@ import (
 	"flinkvet/pom/tree"
 )
 
-// relatedShown is how many further symbols of one cause are named.
-const relatedShown = 5
-
 // fromCause turns a group of broken references into a problem with all its evidence.
 func fromCause(f *analysis.Facts, c *analysis.Cause, message string) Problem {
 	p := Problem{Key: c.Key(), Remedies: func(p remedy.Proposer) []remedy.Remedy { return p.For(c) }, Finding: conflicts.Finding{
@@ -35,9 +32,7 @@ func fromCause(f *analysis.Facts, c *analysis.Cause, message string) Problem {
 	for _, other := range c.Others {
 		if symbol := link.Describe(other.Symbol); !seen[symbol] && (other.Severity != conflicts.Note || c.Severity == conflicts.Note) {
 			seen[symbol] = true
-			if p.More++; p.More <= relatedShown {
-				p.Related = append(p.Related, symbol)
-			}
+			p.Relate(symbol)
 		}
 	}
 	switch {

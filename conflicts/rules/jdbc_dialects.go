@@ -52,7 +52,5 @@ func supplyDialect(p remedy.Proposer, connector analysis.Part, subprotocol strin
 	if !connector.InJob() {
 		return []remedy.Remedy{p.OnCluster(conflicts.ClusterAdd, "put "+advice+" in lib/", nil)}
 	}
-	merge := remedy.MergeServices()
-	merge.Guess = true
-	return []remedy.Remedy{merge, remedy.Say(conflicts.AddDependency, "add "+advice)}
+	return []remedy.Remedy{remedy.Guess(remedy.MergeServices()), remedy.Say(conflicts.AddDependency, "add "+advice)}
 }

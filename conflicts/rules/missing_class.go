@@ -34,9 +34,6 @@ var missingClass = Rule{
 		case c.Used.Archive != nil && c.Used.Key() != c.User.Key():
 			return fmt.Sprintf("%s needs %s, which %s does not have", c.User.Label(), name, c.Used)
 		}
-		if unseen, ok := c.Run.VM.Locate(c.Run.Context, c.Target.Name); ok {
-			return fmt.Sprintf("%s needs %s, but its class loader cannot see the copy in %s", c.User, name, unseen.Archive.Name)
-		}
 		if found, ok := c.Run.VM.Locate(c.Run.Context, c.Target.Name); ok {
 			return fmt.Sprintf("%s needs %s, but its class loader cannot see the copy in %s", c.User, name, found.Archive.Name)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
@@ -86,7 +85,7 @@ func onlyConnector(plugin flink.Plugin) *flink.Jar {
 }
 
 func checkDists(inst *flink.Installation) []Problem {
-	dists := slices.DeleteFunc(slices.Clone(inst.Lib), func(jar *flink.Jar) bool { return !strings.HasPrefix(path.Base(jar.Name), "flink-dist") })
+	dists := slices.DeleteFunc(slices.Clone(inst.Lib), func(jar *flink.Jar) bool { return !flink.IsDist(jar.Name) })
 	if len(dists) < 2 || inst.Assumed {
 		return nil
 	}

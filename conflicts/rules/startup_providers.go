@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
@@ -58,6 +59,39 @@ func checkRPCSystems(f *analysis.Facts) []Problem {
 				p.Key, p.Remedies = analysis.BundledFlink, remedy.Proposer.ForBundledFlink
 			}
 			problems = append(problems, p)
+		}
+	}
+	return problems
+}
+
+// checkTokenProviders finds two delegation token providers of one name, which stop the cluster as it starts.
+func checkTokenProviders(f *analysis.Facts) []Problem {
+	r := clusterRun(f)
+	if strings.EqualFold(r.Config.Get(stock.TokensKey), "false") || !hasCluster(f) {
+		return nil
+	}
+	var problems []Problem
+	for _, service := range stock.TokenServices {
+		byName := map[string][]*analysis.Provider{}
+		for _, loader := range append([]*link.Loader{r.System}, r.Plugins...) {
+			for _, provider := range r.Discover(loader, service) {
+				name := r.Identifier(provider, "serviceName")
+				if name == "" || provider.Fault != nil || strings.EqualFold(r.Config.Get(stock.TokenProviderKeys+name+".enabled"), "false") {
+					continue
+				}
+				if byName[name] = append(byName[name], provider); len(byName[name]) != 2 {
+					continue
+				}
+				p := Problem{Finding: conflicts.Finding{
+					Severity: conflicts.Error, Process: r.Name, Symbol: name, Throws: "java.lang.IllegalStateException",
+					Detail: "Delegation token provider with service name " + name + " has multiple implementations",
+					Message: fmt.Sprintf("%s and %s both provide delegation tokens for '%s', so the cluster cannot start",
+						byName[name][0].Listed[0].Name, provider.Listed[0].Name, name),
+				}}
+				p.rivals(f, byName[name])
+				p.Key = "jar " + p.Culprit.Archive
+				problems = append(problems, p)
+			}
 		}
 	}
 	return problems

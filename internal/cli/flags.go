@@ -44,8 +44,9 @@ func (a *app) targetFlags(cmd *cobra.Command) {
 	f.StringArrayVarP(&in.Properties, "define", "D", nil, "set a Flink option, as `KEY=VALUE`")
 	f.StringArrayVar(&in.Copies, "provided-lib", nil, "read a remote folder or JAR from a local copy, as `REMOTE=LOCAL`")
 	complete(cmd, "target", targets...)
-	complete(cmd, "define", flink.KeyResolveOrder+"=child-first", flink.KeyResolveOrder+"=parent-first", flink.KeyIncludeUserJar+"=ORDER",
-		flink.KeyIncludeUserJar+"=FIRST", flink.KeyIncludeUserJar+"=LAST", flink.KeyIncludeUserJar+"=DISABLED")
+	order, inclusion := flink.KeyResolveOrder+"=", flink.KeyIncludeUserJar+"="
+	complete(cmd, "define", order+flink.ChildFirst, order+flink.ParentFirst,
+		inclusion+flink.IncludeByName, inclusion+flink.IncludeFirst, inclusion+flink.IncludeLast, inclusion+flink.IncludeDisabled)
 }
 
 // jobFlags adds every flag that names an input.

@@ -100,7 +100,7 @@ func (a *app) execute(ctx context.Context, args []string) (err error) {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.commands()...)
+	root.AddCommand(a.checkCommand(), a.auditCommand(), a.fixCommand(), a.snapshotCommand(), a.explainCommand(), a.diagnoseCommand(), a.whyCommand())
 	return root.ExecuteContext(ctx)
 }
 

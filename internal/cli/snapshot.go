@@ -2,6 +2,8 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +12,6 @@ import (
 
 	"flinkvet/internal/atomicfile"
 	"flinkvet/internal/flink"
-	"flinkvet/internal/report"
 	"flinkvet/internal/snapshot"
 )
 
@@ -19,6 +20,10 @@ func (a *app) snapshotCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "snapshot -o FILE",
 		Short: "Write an installation as one small file that stands in for it",
+		Long: `Write an installation as one small file that any command accepts in its place.
+
+The snapshot holds the JDK and Hadoop class path that it is taken with. It holds no bytecode, and of the
+configuration only the keys that the analysis reads.`,
 		Example: `  flinkvet snapshot -o prod.flinkvet --hadoop-classpath "$(hadoop classpath)"
   ssh master-1 flinkvet snapshot -o - > master-1.flinkvet`,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -32,36 +37,37 @@ func (a *app) snapshotCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := a.loadSettings(); err != nil {
-				return err
-			}
-			if a.in.FlinkHome+a.in.Image == "" && snapshot.Is(a.in.Defaults.FlinkHome) {
-				a.in.Defaults.FlinkHome = "" // That is the snapshot being renewed.
-			}
-			inst, err := a.in.Installation(cmd.Context())
-			if err != nil {
-				return err
-			}
-			a.in.Status("writing the snapshot")
-			fill := func(w io.Writer) error { return snapshot.Write(w, inst) }
-			if file == "-" {
-				out := bufio.NewWriter(a.stdout)
-				if err = fill(out); out.Flush() != nil {
-					err = stdoutError(out.Flush())
-				}
-			} else if err = a.mayReplace(file, nil); err == nil {
-				err = a.write(cmd.Context(), func() error { return atomicfile.Write(cmd.Context(), file, fill) })
-			}
-			if err == nil {
-				a.warnOfGaps(inst)
-			}
-			return err
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.snapshot(cmd.Context(), file) },
 	}
 	cmd.Flags().StringVarP(&file, "output", "o", "", "the `FILE` to write, or - for standard output")
 	a.clusterFlags(cmd)
 	return cmd
+}
+
+func (a *app) snapshot(ctx context.Context, file string) error {
+	if err := a.loadSettings(); err != nil {
+		return err
+	}
+	if a.in.FlinkHome+a.in.Image == "" && snapshot.Is(a.in.Defaults.FlinkHome) {
+		a.in.Defaults.FlinkHome = "" // That is the snapshot being renewed.
+	}
+	inst, err := a.in.Installation(ctx)
+	if err != nil {
+		return err
+	}
+	a.in.Status("writing the snapshot")
+	fill := func(w io.Writer) error { return snapshot.Write(w, inst) }
+	if file == "-" {
+		out := bufio.NewWriter(a.stdout)
+		err = fill(out)
+		err = cmp.Or(stdoutError(out.Flush()), err) // Flush repeats a write's failure.
+	} else if err = a.mayReplace(file, nil); err == nil {
+		err = a.write(ctx, func() error { return atomicfile.Write(ctx, file, fill) })
+	}
+	if err == nil {
+		a.warnOfGaps(inst)
+	}
+	return err
 }
 
 func (a *app) warnOfGaps(inst *flink.Installation) {
@@ -71,10 +77,4 @@ func (a *app) warnOfGaps(inst *flink.Installation) {
 	for _, jar := range inst.Unreadable {
 		a.say("%s could not be read: %s", jar.Name, jar.Cause)
 	}
-}
-
-// say writes a line to standard error.
-func (a *app) say(format string, args ...any) {
-	a.progress.Stop()
-	fmt.Fprintln(a.stderr, report.Safe(fmt.Sprintf(format, args...)))
 }

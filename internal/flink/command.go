@@ -119,6 +119,8 @@ func (s *Submission) apply(options []given) error {
 	}
 	if s.setProperties(options, yarn); yarn {
 		s.yarnLine = options
+	} else if s.Properties[KeyTarget] != "" {
+		s.Target = "" // Flink applies -D after -t.
 	}
 	return err
 }

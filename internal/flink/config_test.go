@@ -118,3 +118,12 @@ func FuzzConfig(f *testing.F) {
 		}
 	})
 }
+
+func TestJavaOptionsKeyFollowsTheRelease(t *testing.T) {
+	for text, want := range map[string]string{"1.16.3": "env.java.opts", "1.17.2": KeyJavaOptions} {
+		version, _ := ParseVersion(text)
+		equal(t, text, version.KeyName(KeyJavaOptions), want)
+		equal(t, "the old name's value is kept", NewConfig(version, map[string]string{"env.java.opts": "-Xss2m"}).Get(KeyJavaOptions), "-Xss2m")
+	}
+	equal(t, "it shapes no loader", AnalysedKey("env.java.opts"), false)
+}

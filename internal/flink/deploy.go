@@ -1,8 +1,10 @@
 package flink
 
 import (
+	"cmp"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +15,8 @@ import (
 type DeployOptions struct {
 	// Copies maps a remote folder or file, such as hdfs:///flink/lib, to a local copy of it.
 	Copies map[string]string
+	// JobName is the file name of the job's JAR, for a submission that does not name it.
+	JobName string
 }
 
 // Deploy opens the files that a submission and the configuration name. What is not on this machine becomes Unseen.
@@ -26,6 +30,9 @@ func Deploy(inst *Installation, s Submission, o DeployOptions) (*Deployment, err
 	}
 	if err := d.checkSettings(); err != nil {
 		return nil, err
+	}
+	if d.Target.Application() && !d.Target.OnYarn() {
+		d.takeOutOfUsrlib(cmp.Or(filepath.ToSlash(s.Jar), o.JobName))
 	}
 	l := &locator{DeployOptions: o, d: d, files: newOpener(nil, inst.JDK.Release), jars: map[Jar]*Jar{}}
 	config := d.clientConfig()
@@ -42,13 +49,22 @@ func Deploy(inst *Installation, s Submission, o DeployOptions) (*Deployment, err
 			}
 		}
 	}
-	if d.Target.Application() && !d.Target.OnYarn() && inst.Version.behavesLike(sinceFetchedJars) {
-		d.Added = append(d.Added, l.classpath(slices.Concat(s.Artifacts, config.List(KeyArtifacts)))...)
-	}
-	if d.Target.OnYarn() {
+	switch fetches := inst.Version.behavesLike(sinceFetchedJars); {
+	case d.Target.OnYarn():
 		l.ship(d.clusterConfig())
+	case d.Target == KubernetesApplication && fetches:
+		d.Added = append(d.Added, l.classpath(config.List(KeyArtifacts))...)
+	case d.Target == StandaloneApplication && fetches:
+		d.Added = append(d.Added, l.classpath(s.Artifacts)...)
 	}
 	return d, nil
+}
+
+func (d *Deployment) takeOutOfUsrlib(job string) {
+	usrlib := d.Installation.Usrlib
+	if at := slices.IndexFunc(usrlib, func(jar *Jar) bool { return path.Base(jar.Name) == path.Base(job) }); at >= 0 {
+		d.Installation, d.jobInUsrlib = d.Installation.Without(usrlib[at].Name), true
+	}
 }
 
 func (d *Deployment) settleTarget() error {
@@ -76,10 +92,10 @@ func (d *Deployment) checkSettings() error {
 		}
 		return fmt.Errorf("%s is %q, which Flink refuses: use %s", config.describe(key), value, strings.Join(allowed, " or "))
 	}
-	if err := check(d.clientConfig(), KeyResolveOrder, childFirst, parentFirst); err != nil || !d.Target.OnYarn() {
+	if err := check(d.clientConfig(), KeyResolveOrder, ChildFirst, ParentFirst); err != nil || !d.Target.OnYarn() {
 		return err
 	}
-	return check(d.clusterConfig(), KeyIncludeUserJar, includeByName, includeFirst, includeLast, includeDisabled)
+	return check(d.clusterConfig(), KeyIncludeUserJar, IncludeByName, IncludeFirst, IncludeLast, IncludeDisabled)
 }
 
 // describe names a key, and the place that sets it.
@@ -101,70 +117,6 @@ func (d *Deployment) clusterConfig() Config {
 		return d.Installation.Config
 	}
 	return d.clientConfig()
-}
-
-// ship finds what YARN puts into the containers besides the local installation.
-func (l *locator) ship(config Config) {
-	d := l.d
-	for _, location := range config.List(KeyShipFiles) {
-		for _, found := range l.tree(location, RoleShipped) {
-			if !isDist(found.path) {
-				d.Shipped = append(d.Shipped, found.jar)
-				d.containerPaths[found.jar.Name] = found.path
-			}
-		}
-	}
-	if folders := config.List(KeyProvidedLib); len(folders) > 0 {
-		l.provide(folders)
-	}
-	if folder := config.Get(KeyProvidedUsrlib); folder != "" && d.Installation.Version.behavesLike(sinceProvidedUsrlib) {
-		d.providedUsrlib = []*Jar{}
-		for _, found := range l.tree(folder, RoleUsrlib) {
-			d.providedUsrlib = append(d.providedUsrlib, found.jar)
-			d.containerPaths[found.jar.Name] = found.path
-		}
-	}
-}
-
-// provide builds the cluster's installation from yarn.provided.lib.dirs. While a folder is unseen and the others
-// hold no flink-dist, the local installation stands in for it, since it must be of the same release.
-func (l *locator) provide(folders []string) {
-	d, unseenBefore := l.d, len(l.d.Unseen)
-	var jars, fresh []*Jar
-	for _, folder := range folders {
-		for _, found := range l.tree(folder, RoleLib) {
-			// Only plugins/ at the container's root is searched, but any folder of that name stays off the class path.
-			isPlugin := strings.HasPrefix(found.path, "plugins/")
-			if !isPlugin && (strings.Contains("/"+path.Dir(found.path)+"/", "/plugins/") || strings.Contains(folder, "/plugins/")) {
-				continue
-			}
-			jar := &Jar{Name: found.jar.Name, Role: RoleLib, Source: found.jar.Source}
-			if isPlugin {
-				jar.Name, jar.Role = found.path, RolePlugin
-			} else if !strings.HasPrefix(jar.Name, "lib/") {
-				jar.Name = path.Join("lib", strings.TrimPrefix(found.path, "lib/"))
-			}
-			if jar.Name == found.jar.Name && jar.Role == found.jar.Role && found.installed {
-				jar = found.jar
-			} else {
-				fresh = append(fresh, jar)
-			}
-			jars = append(jars, jar)
-			d.containerPaths[jar.Name] = found.path
-		}
-	}
-	if len(jars) == 0 {
-		return
-	}
-	base := *d.Installation
-	if len(d.Unseen) == unseenBefore || slices.ContainsFunc(jars, func(jar *Jar) bool { return isDist(jar.Name) }) {
-		base.Lib, base.Plugins, base.Loose, base.Assumed = nil, nil, nil, false
-		base.Unreadable = slices.DeleteFunc(slices.Clone(base.Unreadable), func(u Unreadable) bool { return u.Role == RoleLib || u.Role == RolePlugin })
-	}
-	d.Provided = base.With(jars...)
-	for _, jar := range fresh {
-		jar.Trusted = d.Provided.Trusts(jar)
-	}
 }
 
 func (d *Deployment) hasUnseen(roles ...link.Role) bool {

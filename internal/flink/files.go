@@ -6,14 +6,12 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
-	"runtime"
+	"slices"
 	"strings"
-	"sync"
 
-	"flinkvet/internal/parallel"
 	"flinkvet/internal/textfile"
-	"flinkvet/jarscan"
 )
 
 // MaxFiles limits the files under a folder of JARs.
@@ -31,26 +29,85 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// jarsUnder lists the JARs at any depth, relative to dir and with slashes. Like find, it enters no linked subfolder.
-func jarsUnder(dir string) ([]string, error) {
+// IsHome reports whether a folder is a Flink installation.
+func IsHome(folder string) bool {
+	lib, _ := os.ReadDir(filepath.Join(folder, "lib"))
+	return folder != "" && slices.ContainsFunc(lib, func(entry os.DirEntry) bool { return IsDist(entry.Name()) })
+}
+
+// links says what a listing does at a link to a folder.
+type links bool
+
+const (
+	skipLinks   links = false // as find does in Flink's scripts
+	followLinks links = true  // as Flink's Java code does in usrlib/ and in shipped folders
+)
+
+// jarsUnder lists the JARs at any depth, relative to dir and with slashes.
+func jarsUnder(dir string, linked links) ([]string, error) {
 	if !isDir(dir) {
 		return nil, nil
 	}
-	var names []string
-	seen := 0
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return fmt.Errorf("%s: %w", filepath.Join(dir, name), textfile.Cause(err))
+	l := listing{root: dir, linked: linked, entered: map[string]bool{}}
+	err := l.enter(".")
+	return l.names, err
+}
+
+type listing struct {
+	root   string
+	linked links
+	// entered holds real paths, so that a folder with several names counts once and a cycle ends.
+	entered map[string]bool
+	names   []string
+	files   int
+}
+
+func (l *listing) enter(folder string) error {
+	dir := filepath.Join(l.root, filepath.FromSlash(folder))
+	if l.linked == followLinks {
+		identity := realPath(dir)
+		if l.entered[identity] {
+			return nil
 		}
-		if seen++; seen > MaxFiles {
-			return fmt.Errorf("%s: more than %d files", dir, MaxFiles)
+		l.entered[identity] = true
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return fmt.Errorf("%s: %w", dir, textfile.Cause(err))
+	}
+	if l.files += len(entries); l.files > MaxFiles {
+		return fmt.Errorf("%s: more than %d files", l.root, MaxFiles)
+	}
+	for _, entry := range entries {
+		name := path.Join(folder, entry.Name())
+		if entry.IsDir() || l.linked == followLinks && entry.Type()&fs.ModeSymlink != 0 && isDir(filepath.Join(dir, entry.Name())) {
+			if err := l.enter(name); err != nil {
+				return err
+			}
+		} else if isJar(name) {
+			l.names = append(l.names, name)
 		}
-		if !entry.IsDir() && isJar(name) {
-			names = append(names, name)
-		}
-		return nil
-	})
-	return names, err
+	}
+	return nil
+}
+
+// realPath returns a path that is absolute and has no links in it, as far as the file exists.
+func realPath(file string) string {
+	if absolute, err := filepath.Abs(file); err == nil {
+		file = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(file); err == nil {
+		return resolved
+	}
+	return file
+}
+
+func inside(dir string, names []string) []string {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = filepath.Join(dir, filepath.FromSlash(name))
+	}
+	return paths
 }
 
 // LocalPath returns the file that a path or a URL names, and false if it is on another file system.
@@ -70,102 +127,6 @@ func LocalPath(location string) (string, bool) {
 		rest = drive
 	}
 	return filepath.FromSlash(rest), true
-}
-
-// opener opens each file once, as the cluster's Java sees it.
-type opener struct {
-	open    func(path string) (jarscan.Source, error)
-	release int
-	// confinedTo is the folder, if any, that the manifests inside it may not lead out of.
-	confinedTo string
-	files      memo[string, func() (jarscan.Source, error)]
-}
-
-func newOpener(open func(string) (jarscan.Source, error), release int) *opener {
-	if open == nil {
-		open = jarscan.Open
-	}
-	return &opener{open: open, release: release}
-}
-
-func (o *opener) later(path string) func() (jarscan.Source, error) {
-	return o.files.get(path, func() func() (jarscan.Source, error) {
-		return sync.OnceValues(func() (jarscan.Source, error) {
-			source, err := o.open(path)
-			if err != nil {
-				return nil, err
-			}
-			return forJava(source, o.release), nil
-		})
-	})
-}
-
-func (o *opener) source(path string) (jarscan.Source, error) { return o.later(path)() }
-
-// prefetch opens files in parallel. A failure is met again by whoever asks for that file.
-func (o *opener) prefetch(paths []string) {
-	var group parallel.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, path := range paths {
-		group.Go(func() error {
-			_, _ = o.source(path)
-			return nil
-		})
-	}
-	_ = group.Wait()
-}
-
-// withManifestTargets returns a class path as the JVM searches it: each element once, and straight after it the
-// existing files that its manifest's Class-Path names.
-func (o *opener) withManifestTargets(paths []string) []string {
-	o.prefetch(paths)
-	var order []string
-	seen := map[string]bool{}
-	var visit func(path string)
-	visit = func(path string) {
-		identity, err := filepath.EvalSymlinks(path)
-		if err != nil {
-			identity = path
-		}
-		if seen[identity] {
-			return
-		}
-		seen[identity] = true
-		order = append(order, path)
-		for _, target := range o.manifestTargets(path, filepath.Dir(identity)) {
-			visit(target)
-		}
-	}
-	for _, path := range paths {
-		visit(path)
-	}
-	return order
-}
-
-func (o *opener) manifestTargets(path, base string) []string {
-	source, err := o.source(path)
-	if err != nil || isDir(path) {
-		return nil
-	}
-	manifest, _ := jarscan.ReadManifest(source)
-	var targets []string
-	for reference := range strings.FieldsSeq(manifest.Get("Class-Path")) {
-		if !strings.Contains(reference, ":") {
-			reference = "file:" + reference
-		}
-		target, local := LocalPath(reference)
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(base, target)
-		}
-		if o.confinedTo != "" && holds(o.confinedTo, path) && !holds(o.confinedTo, target) {
-			continue
-		}
-		// Many libraries name ".", which would have whatever folder they lie in listed.
-		if info, err := os.Stat(target); local && err == nil && info.IsDir() == strings.HasSuffix(reference, "/") && !holds(target, base) {
-			targets = append(targets, target)
-		}
-	}
-	return targets
 }
 
 // relativeTo returns the slashed path of a file inside dir.

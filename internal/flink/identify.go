@@ -10,7 +10,8 @@ import (
 	"flinkvet/jarscan"
 )
 
-func isDist(name string) bool { return strings.HasPrefix(path.Base(name), "flink-dist") && isJar(name) }
+// IsDist reports whether Flink takes a file for its own runtime, which it does by name.
+func IsDist(name string) bool { return strings.HasPrefix(path.Base(name), "flink-dist") && isJar(name) }
 
 // jarName is a file name taken apart, such as flink-table_2.12-1.13.6.jar.
 type jarName struct{ artifact, scala, version string }
@@ -47,7 +48,7 @@ func (inst *Installation) identify() {
 	if inst.Assumed {
 		return
 	}
-	if i := slices.IndexFunc(inst.Lib, func(jar *Jar) bool { return isDist(jar.Name) }); i < 0 {
+	if i := slices.IndexFunc(inst.Lib, func(jar *Jar) bool { return IsDist(jar.Name) }); i < 0 {
 		inst.Dist = nil
 	} else if inst.Lib[i] != inst.Dist {
 		inst.Dist, inst.Version = inst.Lib[i], versionOf(inst.Lib[i])
@@ -77,7 +78,7 @@ func (inst *Installation) Trusts(jar *Jar) bool {
 		(name.scala == "" || dist.scala == "" || name.scala == dist.scala)
 	switch jar.Role {
 	case RoleLib:
-		return slices.Contains(stockLibraries, name.artifact) && !inst.isOddLog4j(name) || sameRelease && (isDist(jar.Name) || slices.Contains(stockLib, name.artifact))
+		return slices.Contains(stockLibraries, name.artifact) && !inst.isOddLog4j(name) || sameRelease && (IsDist(jar.Name) || slices.Contains(stockLib, name.artifact))
 	case RolePlugin:
 		return sameRelease && strings.HasPrefix(name.artifact, "flink-") && !strings.Contains(name.artifact, "connector")
 	case RoleOpt:
@@ -108,9 +109,9 @@ func libOrder(locale string) func(a, b string) int {
 	bytewise := language == "" || language == "C" || language == "POSIX"
 	return func(a, b string) int {
 		switch {
-		case isDist(a) && !isDist(b):
+		case IsDist(a) && !IsDist(b):
 			return 1
-		case isDist(b) && !isDist(a):
+		case IsDist(b) && !IsDist(a):
 			return -1
 		case bytewise:
 			return strings.Compare(a, b)

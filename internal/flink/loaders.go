@@ -10,16 +10,18 @@ import (
 	"flinkvet/jarscan"
 )
 
-const childFirst, parentFirst = "child-first", "parent-first"
+// The values of classloader.resolve-order.
+const ChildFirst, ParentFirst = "child-first", "parent-first"
 
 // everything is the list of prefixes that matches every class.
 var everything = []string{""}
 
-func resolveOrder(config Config) string {
-	if strings.EqualFold(config.Get(KeyResolveOrder), parentFirst) {
-		return parentFirst
+// ResolveOrder returns ChildFirst or ParentFirst.
+func (c Config) ResolveOrder() string {
+	if strings.EqualFold(c.Get(KeyResolveOrder), ParentFirst) {
+		return ParentFirst
 	}
-	return childFirst
+	return ChildFirst
 }
 
 func (l layout) systemLoader(inst *Installation, jars []*Jar) *link.Loader {
@@ -40,7 +42,7 @@ func (inst *Installation) hasUnknown(matches func(Unreadable) bool) bool {
 
 func (l layout) userLoader(p *Process, jars []*Jar) *link.Loader {
 	loader := &link.Loader{Name: "user", Parent: p.System, Path: distinct(jars)}
-	if resolveOrder(p.Config) == childFirst {
+	if p.Config.ResolveOrder() == ChildFirst {
 		loader.Order = link.ChildFirst
 		loader.Shared = l.prefixes(p.Config, KeyParentFirst, KeyMoreParentFirst, userParentFirst)
 	}

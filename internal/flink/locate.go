@@ -1,10 +1,8 @@
 package flink
 
 import (
-	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -77,8 +75,7 @@ func (inst *Installation) Installed(file string) (jars []*Jar, place string) {
 // homeAround returns the Flink home on this machine that a path lies in, or "".
 func homeAround(file string) string {
 	for folder := filepath.Dir(file); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		lib, _ := os.ReadDir(filepath.Join(folder, "lib"))
-		if slices.ContainsFunc(lib, func(entry os.DirEntry) bool { return isDist(entry.Name()) }) {
+		if IsHome(folder) {
 			return folder
 		}
 	}
@@ -128,7 +125,7 @@ func (l *locator) tree(location string, role link.Role) []located {
 			add(l.borrow(jar, role), strings.TrimPrefix(jar.Name, place), true)
 		}
 	case isDir(file):
-		names, err := jarsUnder(file)
+		names, err := jarsUnder(file, followLinks)
 		if err != nil {
 			l.unseen(base, role, err.Error())
 		}

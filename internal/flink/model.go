@@ -133,6 +133,8 @@ type Deployment struct {
 	containerPaths map[string]string
 	// providedUsrlib stands in for usrlib/ unless it is nil.
 	providedUsrlib []*Jar
+	// jobInUsrlib is set when the job was found there, and taken out so that it does not clash with itself.
+	jobInUsrlib bool
 }
 
 // Unseen is a class path element that could not be read from here.

@@ -90,7 +90,7 @@ func (l layout) cluster() *Process {
 		}
 		p.User = l.userLoader(p, user)
 	}
-	if l.Target.OnYarn() && (l.hasUnseen(RoleLib, RoleShipped) || l.jobOnSystemPath(p.Config) && l.hasUnseen(RoleUsrlib)) {
+	if l.Target.OnYarn() && (l.hasUnseen(RoleLib, RoleShipped) || p.Config.Inclusion() != IncludeDisabled && l.hasUnseen(RoleUsrlib)) {
 		p.System.Unseen = everything
 	}
 	l.finish(p, inst)
@@ -106,27 +106,26 @@ func (l layout) keepsConfigured() bool {
 		len(l.Submission.Classpaths)+len(l.Classpath) == 0 && l.inst.Version.behavesLike(sinceKeptClasspaths)
 }
 
-// inContainer lays out a Kubernetes or standalone application. The job takes the place of its namesake in lib/ or usrlib/.
+// inContainer lays out a Kubernetes or standalone application. The job takes the place of its namesake in lib/.
 func (l layout) inContainer() (system, user []*Jar) {
-	installed := false
-	withJob := func(jars []*Jar) []*Jar {
-		jars = slices.Clone(jars)
-		for i, jar := range jars {
-			if len(l.jar) > 0 && !l.inst.Assumed && path.Base(jar.Name) == path.Base(l.jar[0].Name) {
-				jars[i], installed = l.jar[0], true
-			}
-		}
-		return jars
+	system = slices.Clone(l.inst.Lib)
+	inLib := slices.IndexFunc(system, func(jar *Jar) bool {
+		return len(l.jar) > 0 && !l.inst.Assumed && path.Base(jar.Name) == path.Base(l.jar[0].Name)
+	})
+	if inLib >= 0 {
+		system[inLib] = l.jar[0]
 	}
-	system, usrlib := withJob(l.inst.Lib), withJob(l.inst.Usrlib)
-	switch {
-	case l.Target == StandaloneApplication && installed:
-		return system, slices.Concat(usrlib, l.Added)
-	case l.Target == StandaloneApplication && !l.inst.Version.behavesLike(sinceFetchedJars):
-		// It can only be put in usrlib/, where nothing unpacks the JARs inside it.
-		return system, slices.Concat(l.jar, usrlib)
+	// The JARs inside the job are unpacked only if Flink is given its file, and a standalone cluster only by --jars with one JAR.
+	switch s := l.Submission; {
+	case l.Target != StandaloneApplication:
+	case inLib >= 0:
+		return system, slices.Concat(l.inst.Usrlib, l.Added)
+	case len(s.Artifacts) > 0:
+		return system, slices.Concat(l.inst.Usrlib, l.jar, l.Added)
+	case !l.inst.Version.behavesLike(sinceFetchedJars), l.jobInUsrlib && (s.Jar == "" || !s.NoClient):
+		return system, slices.Concat(l.jar, l.inst.Usrlib)
 	}
-	return system, slices.Concat(l.jar, l.nested, usrlib, l.Added)
+	return system, slices.Concat(l.jar, l.nested, l.inst.Usrlib, l.Added)
 }
 
 func sameLoader(a, b *link.Loader) bool {
@@ -137,4 +136,4 @@ func sameLoader(a, b *link.Loader) bool {
 }
 
 // ResolveOrder returns "child-first" or "parent-first", as the process loads a job.
-func (p *Process) ResolveOrder() string { return resolveOrder(p.Config) }
+func (p *Process) ResolveOrder() string { return p.Config.ResolveOrder() }

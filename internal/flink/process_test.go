@@ -48,12 +48,29 @@ func TestClusterClassPaths(t *testing.T) {
 		{"2.0.0", "opt/k.jar", "-Dpipeline.classpaths=file://{home}/opt/k.jar job.jar", lib + dist + hadoop, job + " opt/k.jar"},
 		{"1.20.1", "usrlib/u.jar usrlib/job.jar", "-t kubernetes-application job.jar", lib + dist + hadoop, job + " usrlib/u.jar"},
 		{"1.20.1", "lib/job.jar", "-t kubernetes-application job.jar", lib + "job.jar " + dist + hadoop, job},
-		{"1.20.1", "usrlib/a.jar usrlib/job.jar", "-t standalone-application job.jar", lib + dist + hadoop, "usrlib/a.jar job.jar"},
+		{"1.20.1", "usrlib/a.jar usrlib/job.jar", "-t standalone-application job.jar", lib + dist + hadoop, "job.jar usrlib/a.jar"},
+		{"1.20.1", "usrlib/job.jar", "-Dexecution.target=kubernetes-application job.jar", lib + dist + hadoop, job},
+		{"1.20.1", "opt/k.jar", "-t yarn-application -Dyarn.ship-archives={home}/opt/k.jar job.jar", "job.jar " + lib + dist + hadoop, job},
+		{"1.20.1", "opt/k.jar", "-t kubernetes-application -D" + KeyArtifacts + "={home}/opt/k.jar job.jar", lib + dist + hadoop, job + " opt/k.jar"},
+		{"1.20.1", "opt/k.jar", "-t standalone-application -D" + KeyArtifacts + "={home}/opt/k.jar job.jar", lib + dist + hadoop, job},
 		{"1.18.1", "", "-t standalone-application job.jar", lib + dist + hadoop, "job.jar"},
 	} {
 		inst := must(Read(homeOf(t, c.version, lib+c.extra), o))(t)
 		cluster := last(processesOf(t, inst, "flink run "+c.line, DeployOptions{}))
 		equal(t, c.version+" "+c.line, []string{pathOf(cluster.System), pathOf(cluster.User)}, []string{c.system, c.user})
+	}
+}
+
+func TestStandaloneJobIsUnpackedOnlyWhenNamedAlone(t *testing.T) {
+	inst := must(Read(homeOf(t, "1.20.1", "usrlib/job.jar usrlib/u.jar opt/k.jar"), Options{}))(t)
+	job := must(NewJob("job.jar", jarscan.FromFiles(map[string][]byte{"lib/n.jar": []byte(zipOf(t, "n", ""))})))(t)
+	for flags, want := range map[string]string{
+		"--job-classname a.B":                    "job.jar usrlib/u.jar",
+		"--jars job.jar":                         "job.jar job.jar!/lib/n.jar usrlib/u.jar",
+		"--jars job.jar,/on/the/nodes/opt/k.jar": "usrlib/u.jar job.jar opt/k.jar",
+	} {
+		d := must(Deploy(inst, command(t, "standalone-job.sh start "+flags), DeployOptions{JobName: "job.jar"}))(t)
+		equal(t, flags, pathOf(d.Processes(job)[0].User), want)
 	}
 }
 
@@ -133,6 +150,7 @@ func TestUnseenClasses(t *testing.T) {
 	equal(t, "remote lib", unseen("-t yarn-application -Dyarn.provided.lib.dirs=hdfs:///flink/lib", "com/acme/A"), []string{"cluster system"})
 	equal(t, "someone's own lib", unseen("-t yarn-application -Dyarn.ship-files=/absent/lib", "com/acme/A"), []string{"cluster system"})
 	equal(t, "a folder with a version", unseen("-t yarn-application -Dyarn.ship-files=/absent/libs-1.20", "com/acme/A"), []string{"cluster system"})
+	equal(t, "a JAR in a shipped archive", unseen("-t yarn-application -Dyarn.ship-archives=libs.zip -C file:libs.zip/x.jar", "com/acme/A"), []string{"cluster user"})
 	equal(t, "shipped resources", unseen("-t yarn-application -Dyarn.ship-files=/absent/me.keytab;hdfs:///a.xml", "com/acme/A"), nil)
 
 	d := must(Deploy(inst, command(t, "flink run -C https://me:secret@repo/x.jar?token=secret job.jar"), DeployOptions{}))(t)

@@ -93,12 +93,12 @@ func (r *reader) dir(name string) string {
 // listLib returns the JARs in lib/ in class path order, and the first flink-dist among them.
 func (r *reader) listLib() (paths []string, dist string, err error) {
 	dir := r.dir("lib")
-	names, err := jarsUnder(dir)
+	names, err := jarsUnder(dir, skipLinks)
 	if err != nil {
 		return nil, "", err
 	}
 	slices.SortFunc(names, libOrder(r.Locale))
-	first := slices.IndexFunc(names, isDist)
+	first := slices.IndexFunc(names, IsDist)
 	if first < 0 {
 		return nil, "", fmt.Errorf("%s: not a Flink installation: it has no lib/flink-dist*.jar", r.inst.Home)
 	}
@@ -154,14 +154,6 @@ func (r *reader) add(list *[]*Jar, file, name string, role link.Role) {
 	*list = append(*list, jar)
 }
 
-func inside(dir string, names []string) []string {
-	paths := make([]string, len(names))
-	for i, name := range names {
-		paths[i] = filepath.Join(dir, filepath.FromSlash(name))
-	}
-	return paths
-}
-
 func (r *reader) readPlugins() error {
 	root := r.dir("plugins")
 	entries, err := os.ReadDir(root)
@@ -182,7 +174,7 @@ func (r *reader) readPlugins() error {
 }
 
 func (r *reader) readPlugin(dir, name string) error {
-	names, err := jarsUnder(dir)
+	names, err := jarsUnder(dir, skipLinks)
 	if err != nil {
 		return err
 	}
@@ -202,7 +194,7 @@ func (r *reader) readPlugin(dir, name string) error {
 
 func (r *reader) readUsrlib() error {
 	dir := filepath.Join(filepath.Dir(filepath.Clean(r.dir("lib"))), "usrlib")
-	names, err := jarsUnder(dir)
+	names, err := jarsUnder(dir, followLinks)
 	paths := inside(dir, names)
 	r.files.prefetch(paths)
 	for i, file := range paths {
@@ -223,7 +215,7 @@ func (r *reader) readOpt() error {
 }
 
 func (r *reader) readSpare(dir, prefix string) error {
-	names, err := jarsUnder(dir)
+	names, err := jarsUnder(dir, skipLinks)
 	for i, file := range inside(dir, names) {
 		r.inst.Opt = append(r.inst.Opt, &Jar{Name: prefix + names[i], Role: RoleOpt, Source: &spareSource{r.files.later(file)}})
 	}

@@ -34,6 +34,14 @@ func TestLinks(t *testing.T) {
 	fails(t, err, "symbolic link")
 }
 
+func TestUsrlibFollowsLinkedFolders(t *testing.T) {
+	home, volume := homeOf(t, "1.20.1", "usrlib/u.jar"), folderOf(t, "x.jar")
+	symlink(t, volume, filepath.Join(home, "usrlib", "mounted"))
+	symlink(t, volume, filepath.Join(home, "usrlib", "twice"))
+	symlink(t, filepath.Join(home, "usrlib"), filepath.Join(volume, "back"))
+	equal(t, "each folder once", names(must(Read(home, Options{}))(t).Usrlib), "usrlib/mounted/x.jar usrlib/u.jar")
+}
+
 func TestLayout(t *testing.T) {
 	home := homeOf(t, "1.20.1", "lib/flink-scala_2.12-1.20.1.jar plugins/loose.jar plugins/p/a.jar plugins/q/deep/b.jar usrlib/u.jar opt/connectors/c.jar")
 	write(t, home, "lib/cut.jar", "PK")

@@ -1,7 +1,5 @@
 package flink
 
-import "slices"
-
 // assumedLine is what an unknown release is taken to behave like.
 const assumedLine = "1.20"
 
@@ -17,43 +15,6 @@ const (
 	sinceNoPerJob       = "2.0"
 	sinceKeptClasspaths = "2.0" // `flink run` without -C leaves pipeline.classpaths alone
 )
-
-// The configuration keys that shape class loaders.
-const (
-	KeyTarget             = "execution.target"
-	KeyResolveOrder       = "classloader.resolve-order"
-	KeyParentFirst        = "classloader.parent-first-patterns.default"
-	KeyMoreParentFirst    = "classloader.parent-first-patterns.additional"
-	KeyPluginParentFirst  = "plugin.classloader.parent-first-patterns.default"
-	KeyMorePluginPatterns = "plugin.classloader.parent-first-patterns.additional"
-	KeyClasspaths         = "pipeline.classpaths"
-	KeyArtifacts          = "user.artifacts.artifact-list"
-	KeyIncludeUserJar     = "yarn.classpath.include-user-jar"
-	KeyShipFiles          = "yarn.ship-files"
-	KeyProvidedLib        = "yarn.provided.lib.dirs"
-	KeyProvidedUsrlib     = "yarn.provided.usrlib.dir"
-)
-
-var patternKeys = []string{KeyParentFirst, KeyMoreParentFirst, KeyPluginParentFirst, KeyMorePluginPatterns}
-
-var analysedKeys = append([]string{
-	KeyTarget, KeyResolveOrder, KeyClasspaths, KeyArtifacts, KeyIncludeUserJar, KeyShipFiles, KeyProvidedLib, KeyProvidedUsrlib,
-}, patternKeys...)
-
-// renamedKey is a key whose older name still counts. Before since, only the older name does.
-type renamedKey struct{ key, old, since string }
-
-var renamedKeys = []renamedKey{
-	{KeyParentFirst, "classloader.parent-first-patterns", "1.5"},
-	{KeyPluginParentFirst, "plugin.classloader.parent-first-patterns", "1.11"},
-	{KeyIncludeUserJar, "yarn.per-job-cluster.include-user-jar", "1.15"},
-	{KeyShipFiles, "yarn.ship-directories", "1.12"},
-}
-
-// AnalysedKey reports whether the model of the class loaders reads a configuration key.
-func AnalysedKey(key string) bool {
-	return slices.Contains(analysedKeys, key) || slices.ContainsFunc(renamedKeys, func(r renamedKey) bool { return r.old == key })
-}
 
 // span holds names that apply from one release line until before another. An empty bound is open.
 type span struct {
@@ -72,6 +33,9 @@ func namesFor(v Version, spans []span) []string {
 }
 
 var loggingPrefixes = span{names: []string{"org.slf4j", "org.apache.log4j", "org.apache.logging", "org.apache.commons.logging", "ch.qos.logback"}}
+
+// LoggingPackages returns the starts of the internal names of the logging libraries, which every loader shares.
+func LoggingPackages() []string { return internalPrefixes(loggingPrefixes.names) }
 
 var userParentFirst = []span{
 	{names: []string{
@@ -134,11 +98,4 @@ var hadoopPackages = []string{
 	"io/netty/", "org/jboss/netty/", "org/eclipse/jetty/", "org/mortbay/", "org/bouncycastle/", "org/aopalliance/",
 	"org/fusesource/leveldbjni/", "org/iq80/leveldb/", "org/objectweb/asm/", "org/xbill/DNS/", "org/xerial/snappy/",
 	"javax/servlet/", "javax/ws/rs/", "javax/inject/", "javax/activation/", "javax/xml/bind/",
-}
-
-// flinkNamespaces begin the keys of Flink's own configuration.
-var flinkNamespaces = []string{
-	"akka.", "pekko.", "classloader.", "containerized.", "env.java.", "execution.", "high-availability", "jobmanager.", "kubernetes.",
-	"metrics.reporter", "parallelism.default", "pipeline.", "plugin.classloader.", "rest.", "restart-strategy", "security.kerberos.",
-	"state.", "table.exec.", "table.optimizer.", "taskmanager.", "yarn.",
 }

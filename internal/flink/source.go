@@ -50,6 +50,7 @@ func (s *spareSource) source() jarscan.Source {
 	return jarscan.FromFiles(nil)
 }
 
+func (s *spareSource) Unwrap() jarscan.Source                     { return s.source() }
 func (s *spareSource) Entries() []jarscan.Entry                   { return s.source().Entries() }
 func (s *spareSource) Find(key jarscan.Key) (jarscan.Entry, bool) { return s.source().Find(key) }
 func (s *spareSource) Read(entry jarscan.Entry) ([]byte, error)   { return s.source().Read(entry) }

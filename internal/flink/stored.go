@@ -1,10 +1,6 @@
 package flink
 
-import (
-	"slices"
-
-	"flinkvet/jarscan"
-)
+import "flinkvet/jarscan"
 
 // What follows lets an installation be taken apart for storing, and put together again.
 
@@ -38,13 +34,6 @@ func (c Config) EditList(value string, edit func(items []string) []string) strin
 	return joinList(edit(c.items(value)))
 }
 
-// NamesLocations reports whether a key's value is a list of paths or URLs of JARs.
-func NamesLocations(key string) bool {
-	keys := []string{KeyClasspaths, KeyArtifacts, KeyShipFiles, KeyProvidedLib, KeyProvidedUsrlib}
-	return slices.Contains(keys, key) ||
-		slices.ContainsFunc(renamedKeys, func(r renamedKey) bool { return r.old == key && slices.Contains(keys, r.key) })
-}
-
 // OpensNested reports whether Flink may put an entry of a JAR on a class path.
 func OpensNested(entry string) bool { return entry == plannerEntry || isNestedLibrary(entry) }
 
@@ -65,5 +54,3 @@ func SpareFailure(jar *Jar) (Unreadable, bool) {
 	}
 	return Unreadable{}, false
 }
-
-func (s *spareSource) Unwrap() jarscan.Source { return s.source() }

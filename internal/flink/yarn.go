@@ -9,17 +9,18 @@ import (
 
 // The values of yarn.classpath.include-user-jar.
 const (
-	includeByName   = "ORDER"
-	includeFirst    = "FIRST"
-	includeLast     = "LAST"
-	includeDisabled = "DISABLED"
+	IncludeByName   = "ORDER"
+	IncludeFirst    = "FIRST"
+	IncludeLast     = "LAST"
+	IncludeDisabled = "DISABLED"
 )
 
-func inclusion(config Config) string {
-	return cmp.Or(strings.ToUpper(config.Get(KeyIncludeUserJar)), includeByName)
+// Inclusion returns where YARN puts the job on the class path.
+func (c Config) Inclusion() string {
+	return cmp.Or(strings.ToUpper(c.Get(KeyIncludeUserJar)), IncludeByName)
 }
 
-func (l layout) jobOnSystemPath(config Config) bool { return inclusion(config) != includeDisabled }
+const shippedOrdering = "YARN sorts lib/ and shipped files by name, and flink-dist follows them"
 
 // onYarn lays out a YARN container, up to Hadoop's class path and pipeline.classpaths.
 func (l layout) onYarn(inst *Installation, config Config) (system, user []*Jar, ordering string) {
@@ -28,7 +29,7 @@ func (l layout) onYarn(inst *Installation, config Config) (system, user []*Jar, 
 		switch {
 		case jar == inst.Dist:
 			dist = append(dist, jar)
-		case inst.Assumed || strings.HasPrefix(jar.Name, "lib/") && !isDist(jar.Name):
+		case inst.Assumed || strings.HasPrefix(jar.Name, "lib/") && !IsDist(jar.Name):
 			lib = append(lib, jar)
 		}
 	}
@@ -48,20 +49,20 @@ func (l layout) onYarn(inst *Installation, config Config) (system, user []*Jar, 
 		user = l.uploaded()
 	}
 
-	switch inclusion(config) {
-	case includeFirst:
+	switch config.Inclusion() {
+	case IncludeFirst:
 		return slices.Concat(l.sorted(own), l.sorted(lib), dist), user, "include-user-jar is FIRST, which puts the job before lib/ and flink-dist"
-	case includeLast:
+	case IncludeLast:
 		return slices.Concat(l.sorted(lib), dist, l.sorted(own)), user, "include-user-jar is LAST, which puts the job between flink-dist and Hadoop"
-	case includeDisabled:
+	case IncludeDisabled:
 		if l.Target != YarnSession {
 			user = append(user, own...)
 		}
-		return append(l.sorted(lib), dist...), user, "YARN sorts lib/ and shipped files by name, and flink-dist follows them"
+		return append(l.sorted(lib), dist...), user, shippedOrdering
 	}
 	ordering = string(l.Target) + " sorts the job among lib/ by name, and puts both before flink-dist"
 	if l.Target == YarnSession {
-		ordering = "YARN sorts lib/ and shipped files by name, and flink-dist follows them"
+		ordering = shippedOrdering
 	}
 	return append(l.sorted(slices.Concat(lib, own)), dist...), user, ordering
 }

@@ -1,10 +1,10 @@
 package inputs
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 
+	"flinkvet/conflicts"
 	"flinkvet/conflicts/build"
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
@@ -38,7 +38,7 @@ func (r *Reader) assume(b *build.Build, q *request) (*cluster, error) {
 		})
 	}
 	if absent != nil {
-		c.skip("jar", abridge(absent), "provided, but not in the local Maven repository; `mvn dependency:resolve` fetches it")
+		c.skip("jar", conflicts.Abridge(absent), "provided, but not in the local Maven repository; `mvn dependency:resolve` fetches it")
 	}
 	if o.HadoopClasspath != "" {
 		c.skip("hadoop", "", "its class path is read only with a cluster")
@@ -60,12 +60,4 @@ func flinkVersion(artifacts []*tree.Node) flink.Version {
 		}
 	}
 	return best
-}
-
-func abridge(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

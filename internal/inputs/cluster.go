@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"flinkvet/internal/flink"
@@ -33,7 +30,7 @@ type place struct{ path, image string }
 // locate prefers what is said about this run to the project's defaults, and those to the machine's.
 func (r *Reader) locate(q *request) place {
 	places := []place{{r.FlinkHome, r.Image}}
-	if isHome(q.home) {
+	if flink.IsHome(q.home) {
 		places = append(places, place{path: q.home})
 	}
 	if q.resource != nil {
@@ -42,15 +39,10 @@ func (r *Reader) locate(q *request) place {
 	getenv := r.environment(q)
 	places = append(places, place{r.Defaults.FlinkHome, r.Defaults.Image}, place{path: getenv("FLINK_HOME")})
 	// A flink on the PATH may be a mere wrapper, with no installation around it.
-	if home := flink.FindHome(getenv); isHome(home) {
+	if home := flink.FindHome(getenv); flink.IsHome(home) {
 		places = append(places, place{path: home})
 	}
 	return cmp.Or(places...)
-}
-
-func isHome(folder string) bool {
-	entries, _ := os.ReadDir(filepath.Join(folder, "lib"))
-	return folder != "" && slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), "flink-dist") })
 }
 
 func (r *Reader) environment(q *request) func(string) string {
@@ -121,7 +113,7 @@ func (r *Reader) unpack(ctx context.Context, at place, q *request) (*unpack.Unpa
 	if at.image != "" {
 		open, input, verb = unpack.Pull, at.image, "pulling "
 	}
-	r.status(verb + input)
+	r.Status(verb + input)
 	folder, err := open(ctx, input, o)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"flinkvet/conflicts"
 )
 
 var (
@@ -83,5 +85,5 @@ func gradleJar(folder string) (string, error) {
 	case 1:
 		return filepath.Join(folder, names[0]), nil
 	}
-	return "", fmt.Errorf("%s: holds %s; name the job's JAR", folder, abridge(names))
+	return "", fmt.Errorf("%s: holds %s; name the job's JAR", folder, conflicts.Abridge(names))
 }

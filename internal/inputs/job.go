@@ -178,7 +178,7 @@ func (r *Reader) openProject(q *request, graphs []*tree.Graph) ([]Case, error) {
 		return r.openGradle(project, q.EntryClass)
 	case q.project == "":
 		return nil, ErrNoJob
-	case isHome(project):
+	case flink.IsHome(project):
 		return nil, fmt.Errorf("%s: is a Flink installation, not a job; give it to --flink-home or to `flinkvet audit`", project)
 	}
 	return nil, fmt.Errorf("%s: has no pom.xml or Gradle build; name the job's JAR", project)

@@ -14,7 +14,7 @@ import (
 	"flinkvet/pom"
 )
 
-// Options are the flags and arguments of a command. Every field but Getenv and Stdin may be left out.
+// Options are the flags and arguments of a command. Every field but Getenv, Stdin and Status may be left out.
 type Options struct {
 	// Job is a JAR, a POM, a project's folder, a SQL script or a Kubernetes Operator resource.
 	Job string

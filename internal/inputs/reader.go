@@ -141,7 +141,11 @@ func (r *Reader) deploy(c *Case, q *request, on *cluster) (err error) {
 	c.add(q.record)
 	c.add(on.record)
 	c.Name = cmp.Or(q.name, c.Name)
-	if c.Deployment, err = flink.Deploy(q.withoutJob(on.Installation, c.Job), q.Submission, flink.DeployOptions{Copies: copies}); err != nil {
+	o := flink.DeployOptions{Copies: copies}
+	if jar := c.JobJar(); jar != nil {
+		o.JobName = jar.Name
+	}
+	if c.Deployment, err = flink.Deploy(on.Installation, q.Submission, o); err != nil {
 		return err
 	}
 	c.Deployment.Unseen = append(c.Deployment.Unseen, q.unseen...)
@@ -156,10 +160,4 @@ func start[T any](work func() (T, error)) func() (T, error) {
 		_, _ = await()
 	}()
 	return await
-}
-
-func (r *Reader) status(text string) {
-	if r.Status != nil {
-		r.Status(text)
-	}
 }

@@ -38,17 +38,10 @@ func Judge(cases []Case, judge func(Case) *conflicts.Report) *conflicts.Report {
 			}
 			jobs[index[key]] = union(jobs[index[key]], c.Name)
 		}
-		for _, process := range r.Processes {
-			process.Name = c.Name + ": " + process.Name
-			merged.Processes = append(merged.Processes, process)
-		}
-		for _, overlap := range r.Overlaps {
-			overlap.Process = c.Name + ": " + overlap.Process
-			merged.Overlaps = append(merged.Overlaps, overlap)
-		}
+		merged.Draw(c.Name, r)
 	}
 	for i := range merged.Findings {
-		merged.Findings[i].Notes = append(merged.Findings[i].Notes, "found in checking "+abridge(jobs[i]))
+		merged.Findings[i].Notes = append(merged.Findings[i].Notes, "found in checking "+conflicts.Abridge(jobs[i]))
 	}
 	conflicts.Sort(merged.Findings)
 	return merged

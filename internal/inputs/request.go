@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"flinkvet/conflicts/analysis"
@@ -119,16 +117,4 @@ func (r *Reader) readResources() ([]*request, error) {
 		requests = append(requests, q)
 	}
 	return requests, nil
-}
-
-// withoutJob takes the job out of usrlib/, where a container has it, so that it does not clash with itself.
-func (q *request) withoutJob(inst *flink.Installation, job *flink.Job) *flink.Installation {
-	if job == nil || job.Jar == nil || !q.Target.Application() || q.Target.OnYarn() {
-		return inst
-	}
-	name := path.Base(cmp.Or(filepath.ToSlash(q.Jar), job.Jar.Name))
-	if at := slices.IndexFunc(inst.Usrlib, func(jar *flink.Jar) bool { return path.Base(jar.Name) == name }); at >= 0 {
-		return inst.Without(inst.Usrlib[at].Name)
-	}
-	return inst
 }

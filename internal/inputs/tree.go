@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"flinkvet/conflicts"
 	"flinkvet/conflicts/build"
 	"flinkvet/internal/flink"
 	"flinkvet/jarscan"
@@ -125,5 +126,5 @@ func (r *Reader) compareWithJar(c *Case) {
 		doubt = ", unless a dependency that is not on this machine embeds that"
 	}
 	c.skip("tree", r.treeName(), fmt.Sprintf("%s holds %s, which the tree does not list, so the tree is partial or of another build%s",
-		c.Job.Jar.Name, abridge(strangers), doubt))
+		c.Job.Jar.Name, conflicts.Abridge(strangers), doubt))
 }

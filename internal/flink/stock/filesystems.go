@@ -90,6 +90,3 @@ const FallbackKey = "fs.allowed-fallback-filesystems"
 
 // HighAvailabilityKeys turn high availability on, unless they are empty or "none".
 var HighAvailabilityKeys = []string{"high-availability.type", "high-availability"}
-
-// JavaOptionKeys hold JVM options, among them --add-opens and --add-exports.
-var JavaOptionKeys = []string{"env.java.opts.all", "env.java.opts", "env.java.default-opts.all", "env.java.opts.taskmanager", "env.java.opts.client"}

@@ -3,6 +3,7 @@ package stock
 import (
 	"strings"
 
+	"flinkvet/internal/flink"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan/classfile"
 )
@@ -46,6 +47,9 @@ var DepartedAPIs = map[string]DepartedAPI{"javax/xml/bind/JAXBContext": {
 	Artifact: "org.glassfish.jaxb:jaxb-runtime:2.3.9",
 	Throws:   "javax.xml.bind.JAXBException", Detail: "Implementation of JAXB-API has not been found on module path or classpath.",
 }}
+
+// JavaOptionKeys hold JVM options, among them --add-opens and --add-exports.
+var JavaOptionKeys = []string{flink.KeyJavaOptions, "env.java.opts", "env.java.default-opts.all", "env.java.opts.taskmanager", "env.java.opts.client"}
 
 // JDKOnly holds the prefixes of classes that only a JDK can supply.
 var JDKOnly = []string{"java/", "jdk/", "sun/"}

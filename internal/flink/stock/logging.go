@@ -1,9 +1,12 @@
 package stock
 
-import "flinkvet/jarscan/classfile"
+import (
+	"flinkvet/internal/flink"
+	"flinkvet/jarscan/classfile"
+)
 
 // LoggingPackages start the names of the logging libraries, which a job shares with the cluster.
-var LoggingPackages = []string{"org/slf4j", "org/apache/log4j", "org/apache/logging", "org/apache/commons/logging", "ch/qos/logback"}
+var LoggingPackages = flink.LoggingPackages()
 
 // Classes by which the logging set-up shows.
 const (
