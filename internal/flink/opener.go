@@ -53,10 +53,7 @@ func (o *opener) withManifestTargets(paths []string) []string {
 	seen := map[string]bool{}
 	var visit func(path string)
 	visit = func(path string) {
-		identity, err := filepath.EvalSymlinks(path)
-		if err != nil {
-			identity = path
-		}
+		identity := realPath(path)
 		if seen[identity] {
 			return
 		}
@@ -74,12 +71,11 @@ func (o *opener) withManifestTargets(paths []string) []string {
 
 func (o *opener) manifestTargets(path, base string) []string {
 	source, err := o.source(path)
-	if err != nil || isDir(path) {
+	if err != nil {
 		return nil
 	}
-	manifest, _ := jarscan.ReadManifest(source)
 	var targets []string
-	for reference := range strings.FieldsSeq(manifest.Get("Class-Path")) {
+	for reference := range strings.FieldsSeq(classPathOf(source, path)) {
 		if !strings.Contains(reference, ":") {
 			reference = "file:" + reference
 		}
@@ -96,4 +92,18 @@ func (o *opener) manifestTargets(path, base string) []string {
 		}
 	}
 	return targets
+}
+
+// classPaths spares inflating the same manifest for every installation that shares its JAR.
+var classPaths memo[jarscan.Source, string]
+
+// classPathOf returns the Class-Path of a JAR's manifest. The JVM does not read a folder's.
+func classPathOf(source jarscan.Source, path string) string {
+	return classPaths.get(source, func() string {
+		if isDir(path) {
+			return ""
+		}
+		manifest, _ := jarscan.ReadManifest(source)
+		return manifest.Get("Class-Path")
+	})
 }
