@@ -12,16 +12,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
-	"golang.org/x/sync/errgroup"
-
 	"flinkvet/e2e/lab"
 	"flinkvet/e2e/lab/sandbox"
+	"flinkvet/internal/parallel"
 )
 
 var (
@@ -105,15 +103,9 @@ func buildAll(t *testing.T, variants []lab.Variant) {
 	if strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
 		return // single variants were asked for
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, variant := range variants {
-		group.Go(func() error {
-			_, _ = theLab.Build(t.Context(), variant) // Its subtest reports a failure.
-			return nil
-		})
-	}
-	_ = group.Wait()
+	parallel.Each(len(variants), func(i int) {
+		_, _ = theLab.Build(t.Context(), variants[i]) // Its subtest reports a failure.
+	})
 }
 
 func expectMarks(t *testing.T, marks lab.Marks) {

@@ -139,7 +139,8 @@ func startUp(config flink.Config) []string {
 		}
 	}
 	for _, key := range stock.PathKeys {
-		add(key.Key, analysis.SchemeOf(config.Get(key.Key)))
+		value := config.Get(key.Key)
+		add(key.Key, fmt.Sprint(value != "", analysis.SchemeOf(value))) // A local path still overrules an older key.
 	}
 	return settings
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
@@ -16,9 +17,9 @@ var bundledFlink = Rule{
 	ID:    "bundled-flink",
 	Title: "The job JAR carries Flink's own runtime",
 	Explanation: "In a session the cluster's classes win, and the copy is only weight. On YARN the job JAR comes before `flink-dist` on the class path, so its copy replaces " +
-		"the cluster's, and the cluster's own code may no longer link, nor read the job graph that the client wrote. A vendor's build can differ from Apache's of the same version number. " +
+		"the cluster's, and the cluster's own code may no longer link, nor read the configuration file or the job graph that the client wrote. A vendor's build can differ from Apache's of the same version number. " +
 		"It is an error where that happens, and otherwise a warning.",
-	Exceptions: []string{"java.lang.NoSuchFieldError: DEPLOYMENT_MODE", "java.lang.NoSuchMethodError: org.apache.flink."},
+	Exceptions: []string{"java.lang.NoSuchFieldError: DEPLOYMENT_MODE", "java.lang.NoSuchMethodError: org.apache.flink.", "IllegalConfigurationException: The Flink config file … does not exist"},
 	Cures:      "Declare `flink-core` and the other runtime modules as `provided`, at the cluster's version, even where they arrive transitively.",
 	Claims:     func(c *analysis.Cause) bool { return c.Key() == analysis.BundledFlink },
 	Words: func(f *analysis.Facts, c *analysis.Cause) string {
@@ -45,7 +46,11 @@ var bundledFlink = Rule{
 			p.Message = fmt.Sprintf("%s carries classes of %s, which the cluster supplies", jar.Name, stock.RuntimeModule(jar.Source))
 		}
 		p.Notes = []string{"on YARN, a bundled copy takes the place of the cluster's"}
-		if r, class, field := f.UnwrittenField(); class != nil {
+		if written, sought, differ := configFiles(f); differ {
+			p.Severity, p.Process, p.AtStart = conflicts.Error, clusterRun(f).Name, true
+			p.Symbol, p.Throws, p.Detail = classfile.Dotted(stock.ConfigurationReader), stock.BadConfiguration, "The Flink config file '"+sought+"' does not exist."
+			p.Notes = []string{fmt.Sprintf("on YARN the job's copy takes the place of the cluster's and looks for %s, but the client ships %s", sought, written)}
+		} else if r, class, field := f.UnwrittenField(); class != nil {
 			p.Severity, p.Process, p.Throws, p.Symbol = conflicts.Error, r.Name, "java.lang.NullPointerException", classfile.Dotted(class.Name)+"."+field
 			p.Notes = []string{fmt.Sprintf("the %s reads the client's %s with the job's copy of that class, whose field %s the client does not write",
 				r.Name, classfile.SimpleName(class.Name), field)}
@@ -55,3 +60,20 @@ var bundledFlink = Rule{
 }
 
 func carriesRuntime(jar *flink.Jar) bool { return stock.RuntimeModule(jar.Source) != "" }
+
+// configFiles reports whether a YARN container reads its configuration with a class of the job's that knows only the other file name.
+func configFiles(f *analysis.Facts) (written, sought string, differ bool) {
+	r := clusterRun(f)
+	if !hasCluster(f) || !f.Deployment.Target.OnYarn() || !r.Main && !f.Uses.Executes {
+		return "", "", false
+	}
+	reader := r.VM.Load(r.System, stock.ConfigurationReader)
+	if !reader.Usable() || reader.Archive.Role != flink.RoleJob {
+		return "", "", false
+	}
+	names := func(file string) bool {
+		return slices.ContainsFunc(r.VM.Code(reader).Symbols, func(s classfile.Symbol) bool { return s.Class == "" && s.Name == file })
+	}
+	written, sought = r.Config.FileNames()
+	return written, sought, names(sought) && !names(written)
+}

@@ -11,6 +11,7 @@ import (
 	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
 	"flinkvet/internal/shellword"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
@@ -20,15 +21,15 @@ import (
 var entryClass = Rule{
 	ID:          "entry-class",
 	Title:       "Flink cannot find the job's main method",
-	Explanation: "The entry class is that of `-c`, or else the manifest's `program-class` or `Main-Class`. None is named, or the JAR lacks the one that is, or that class has no `public static void main`.",
+	Explanation: "The entry class is that of `-c`, or else the manifest's `program-class` or `Main-Class`. None is named, or the JAR lacks the one that is, or that class is not public or has no `public static void main`.",
 	Exceptions: []string{
 		"Neither a 'Main-Class', nor a 'program-class' entry was found in the jar file", "The program's entry point class 'X' was not found in the jar file",
-		"The class X has no main(String[]) method",
+		"The given program class does not have a main(String[]) method", "The class X must be public",
 	},
 	Cures: "Name the right class in the manifest, or with `-c`.",
 	Check: func(f *analysis.Facts) []Problem {
 		jar, entry := f.JobJar(), f.Entry
-		if jar == nil || entry != nil && (entry.Unknown || entry.Archive != nil && (entry.Fault != nil || entry.Partial || analysis.MainMethod(entry).Class != nil)) {
+		if jar == nil || entry != nil && (entry.Unknown || entry.Archive != nil && (entry.Fault != nil || entry.Partial || hasMain(entry) && entry.Access.Has(classfile.Public))) {
 			return nil
 		}
 		p := Problem{Key: "entry class", Finding: conflicts.Finding{
@@ -42,12 +43,29 @@ var entryClass = Rule{
 		case entry.Archive == nil:
 			p.Symbol = classfile.Dotted(entry.Name)
 			p.Message, p.Detail = fmt.Sprintf("the entry class %s is not in %s", p.Symbol, jar.Name), "The program's entry point class '"+p.Symbol+"' was not found in the jar file."
+		case !hasMain(entry):
+			p.Symbol = classfile.Dotted(entry.Name)
+			p.Message, p.Detail = "the entry class "+p.Symbol+" has no static main method", "The given program class does not have a main(String[]) method."
+			if analysis.MainMethod(entry).Class != nil {
+				p.Message, p.Remedies = "the main method of "+p.Symbol+" is not public", makePublic("main")
+			}
 		default:
 			p.Symbol = classfile.Dotted(entry.Name)
-			p.Message, p.Detail = fmt.Sprintf("the entry class %s has no static main method", p.Symbol), "The class "+p.Symbol+" has no main(String[]) method."
+			p.Message, p.Detail = "the entry class "+p.Symbol+" is not public", "The class "+p.Symbol+" must be public."
+			p.Remedies = makePublic(p.Symbol)
 		}
 		return []Problem{p}
 	},
+}
+
+// hasMain is stricter than the java launcher, as Flink is.
+func hasMain(class *link.Class) bool {
+	main := analysis.MainMethod(class)
+	return main.Class != nil && main.Member().Access.Has(classfile.Public)
+}
+
+func makePublic(what string) func(remedy.Proposer) []remedy.Remedy {
+	return always(remedy.Say(conflicts.Packaging, "declare "+what+" public in the job's source, and build it again"))
 }
 
 func proposeEntryClass(p remedy.Proposer) []remedy.Remedy {

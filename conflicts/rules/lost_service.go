@@ -5,21 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
 	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
-	"flinkvet/pom/tree"
 )
 
 var lostService = Rule{
 	ID:    "lost-service",
 	Title: "Packaging dropped a service entry",
 	Explanation: "Every connector, format and driver lists itself in a file of the same name under `META-INF/services`. Unless packaging merges those files, " +
-		"the first one wins, and the other providers are in the JAR but cannot be found. It is an error when the job asks for one of them.",
+		"the first one wins, and the other providers are in the JAR but cannot be found. It is an error when the job asks for one of them, " +
+		"when a library loses its own provider, or when it falls back on one that refuses what the job does.",
 	Exceptions: []string{"Could not find any factory for identifier", "No suitable driver found for"},
 	Cures:      "Add shade's `ServicesResourceTransformer`, or Gradle Shadow's `mergeServiceFiles()`. The assembly plugin's `jar-with-dependencies` cannot merge: use shade.",
 	Check:      func(f *analysis.Facts) []Problem { return append(checkLostFactories(f), checkLostEntries(f)...) },
@@ -59,7 +58,7 @@ func unlistedFactory(f *analysis.Facts, use analysis.FactoryUse) *link.Class {
 	}
 	for _, entry := range f.JobJar().Source.Entries() {
 		name, ok := entry.ClassName()
-		if !ok || !strings.HasSuffix(name, "Factory") || !slices.ContainsFunc([]string{"Table", "Format", "Catalog", "Module", "Source", "Sink", "flink"}, func(word string) bool { return strings.Contains(name, word) }) {
+		if !ok || !isNamedLikeTableFactory(name) {
 			continue
 		}
 		p := &analysis.Provider{Provider: link.Provider{Class: f.Main.VM.Load(f.Main.Context, name)}}
@@ -70,54 +69,8 @@ func unlistedFactory(f *analysis.Facts, use analysis.FactoryUse) *link.Class {
 	return nil
 }
 
-// checkLostEntries compares the job's service files with those of the dependencies that it was packed from.
-func checkLostEntries(f *analysis.Facts) []Problem {
-	jar := f.JobJar()
-	if jar == nil || f.Build == nil || f.Build.Shade() != nil && f.Build.Shade().MergesServices() {
-		return nil
-	}
-	var problems []Problem
-	for _, entry := range jar.Source.Entries() {
-		service, ok := strings.CutPrefix(entry.Name, jarscan.ServicesFolder)
-		if !ok {
-			continue
-		}
-		asked, isAsked := f.Main.Asks(classfile.Internal(service))
-		for _, holder := range f.Build.Holders(entry.Name) {
-			if !holder.Packed || holder.Entry.SameContent(entry) {
-				continue
-			}
-			data, _ := holder.Source.Read(holder.Entry)
-			for _, provider := range jarscan.ParseServices(data) {
-				if f.Main.Lists(service, provider) {
-					continue
-				}
-				p := Problem{Key: "lost services", Remedies: always(remedy.MergeServices()), Finding: conflicts.Finding{
-					Severity: conflicts.Note, Symbol: provider,
-					Message: fmt.Sprintf("packaging kept one service file for %s, and dropped the entry %s of %s", service, provider, holder.Node.Artifact),
-				}}
-				if isAsked {
-					p.Severity, p.CallPath = errorIf(isNeeded(f, asked, holder.Node, provider)), callPath(f, asked.Caller, asked.Ref)
-					if classfile.Internal(service) == stock.HadoopBase {
-						p.Throws, p.Detail = "org.apache.hadoop.fs.UnsupportedFileSystemException", "No FileSystem for scheme"
-					}
-					p.Notes = []string{"the job reaches the discovery of this service, which will not find that provider"}
-				}
-				p.blame(f, f.DependencyPart(holder.Node))
-				problems = append(problems, p)
-			}
-		}
-	}
-	return problems
-}
-
-// isNeeded reports whether a lost provider is one that its library cannot do without: the library's own, as
-// opposed to an extension's, or the file system for a scheme that the job names.
-func isNeeded(f *analysis.Facts, asked link.Step, from *tree.Node, provider string) bool {
-	if class := f.Main.VM.Load(f.Main.Context, classfile.Internal(provider)); class.Supertype(stock.HadoopBase) != nil {
-		scheme, _ := f.Main.VM.Constant(class, "getScheme")
-		return scheme != "" && f.Uses.MentionsScheme(scheme) || scheme == "file" && !f.Uses.Mentions("fs.file.impl")
-	}
-	asker := f.ClassPart(asked.Caller.Method.Class)
-	return asker.Node == from || asker.Group == from.Group && strings.HasSuffix(from.Artifact, "-core")
+// isNamedLikeTableFactory spares reading the thousands of other factories in a fat JAR.
+func isNamedLikeTableFactory(class string) bool {
+	words := []string{"Table", "Format", "Catalog", "Module", "Source", "Sink", "flink"}
+	return strings.HasSuffix(class, "Factory") && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(class, word) })
 }

@@ -11,10 +11,12 @@ import (
 
 var misplacedOption = Rule{
 	ID:    "misplaced-option",
-	Title: "An option is on the wrong side of the JAR",
+	Title: "A part of the submission does not do what it is meant to",
 	Explanation: "`flink run` reads its own options up to the JAR and passes everything after it to the job. So a job's option before the JAR is taken for the JAR, " +
-		"and Flink's option after it has no effect. The old `-y…` options also have none beside `-t`.",
-	Exceptions: []string{"JAR file does not exist: --"},
+		"and Flink's option after it has no effect. The old `-y…` options also have none beside `-t`. " +
+		"Before Flink 2.0 only `flink run-application` takes an application target, and from 2.0 only `flink run` does. " +
+		"A `-C` URL names one JAR or, with a closing slash, a folder of classes; it expands no wildcard.",
+	Exceptions: []string{"JAR file does not exist: --", "No ExecutorFactory found to execute the application", `"run-application" is not a valid action`},
 	Cures:      "Write `flink run [Flink's options] JOB.jar [the job's arguments]`.",
 	Check: func(f *analysis.Facts) []Problem {
 		s := f.Deployment.Submission
@@ -35,6 +37,12 @@ var misplacedOption = Rule{
 		}
 		for _, words := range s.Ignored {
 			add(conflicts.Warning, words, "has no effect with this target", "give it as a -D option instead")
+		}
+		for _, url := range f.Deployment.Inert {
+			add(conflicts.Warning, []string{url}, "adds nothing to the class path: the JVM takes it for the name of one JAR", "give each JAR a URL of its own; that of a folder of classes ends in /")
+		}
+		if action, wrong := f.Deployment.NeededAction(); wrong {
+			add(conflicts.Warning, []string{"flink " + s.Action}, "does not submit to "+string(f.Deployment.Target)+" in Flink "+f.Installation().Version.Line(), "write `flink "+action+"`")
 		}
 		return problems
 	},

@@ -43,7 +43,7 @@ var missingDriver = Rule{
 				}
 			case url.Manager && !namesDriver(f, driver) && !listsDriver(r, driver, class):
 				p.Message = fmt.Sprintf("%s has the driver for jdbc:%s, but its service entry was lost in packaging", f.ClassPart(class), url.Scheme)
-				p.Key, p.Remedies = "lost services", restoreEntry(stock.JDBCDriver, class)
+				p.Key, p.Remedies = lostServicesKey, restoreEntry(stock.JDBCDriver, class)
 				p.blame(f, f.ClassPart(class))
 			default:
 				continue
@@ -57,11 +57,11 @@ var missingDriver = Rule{
 
 // namesDriver reports whether the job loads the driver by its name or uses its class, which registers it.
 func namesDriver(f *analysis.Facts, driver stock.Driver) bool {
-	return slices.ContainsFunc(f.Main.Walk.Reached(), func(step *link.Step) bool {
+	return f.Main.Walk != nil && slices.ContainsFunc(f.Main.Walk.Reached(), func(step *link.Step) bool {
+		if !f.IsOwn(step.Method.Class) {
+			return false
+		}
 		for ref, symbol := range f.Main.VM.Refs(step.Method) {
-			if !f.IsOwn(step.Method.Class) {
-				break
-			}
 			if slices.Contains(driver.Classes, symbol.Class) || ref.Op == classfile.String && slices.Contains(driver.Classes, classfile.Internal(symbol.Name)) ||
 				symbol.Name == "forName" && ref.Arg == 0 {
 				return true

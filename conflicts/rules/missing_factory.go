@@ -42,8 +42,9 @@ var missingFactory = Rule{
 					p.Key = jarPart(spare).Key()
 				}
 			}
+			usualName := cmp.Or(strings.TrimPrefix(stock.ArtifactFor(use.Identifier), "flink-sql-"), use.Identifier)
 			for _, damaged := range f.Installation().Unreadable {
-				if damaged.Role == flink.RoleLib && strings.Contains(damaged.Name, strings.TrimPrefix(stock.ArtifactFor(use.Identifier), "flink-sql-")) {
+				if damaged.Role == flink.RoleLib && strings.Contains(damaged.Name, usualName) {
 					p.Notes = append(p.Notes, damaged.Name+" may be the JAR that had it: "+damaged.Cause)
 					p.Culprit.Archive, p.Key = damaged.Name, "jar "+damaged.Name
 					p.Remedies = func(p remedy.Proposer) []remedy.Remedy { return []remedy.Remedy{replaceDamaged(p, damaged)} }

@@ -20,8 +20,12 @@ var missingFilesystem = Rule{
 	Title: "No file system serves a path's scheme",
 	Explanation: "File systems are registered from the class path and from `plugins/` when a process starts, before any job is loaded. So one inside the job JAR counts " +
 		"only on YARN, a JAR directly in `plugins/` is ignored, and Hadoop must be on the cluster's class path for `hdfs://`. " +
-		"A file sink also needs a recoverable writer, which Presto's S3, and Hadoop's file systems other than HDFS, do not have.",
-	Exceptions: []string{"Could not find a file system implementation for scheme", "Hadoop is not in the classpath/dependencies", stock.NoPrestoWriter},
+		"A file sink also needs a recoverable writer, which Presto's S3, and Hadoop's file systems other than HDFS, do not have. " +
+		"A catalog opens its `warehouse` in its own way: Paimon with its own, Flink's or Hadoop's file systems, and Iceberg's Hadoop catalog with Hadoop's alone.",
+	Exceptions: []string{
+		"Could not find a file system implementation for scheme", "Hadoop is not in the classpath/dependencies", stock.NoPrestoWriter,
+		"Could not find a file io implementation for scheme", "No FileSystem for scheme",
+	},
 	Cures: "Copy the file system's JAR from `opt/` into a folder of its own under `plugins/`, or set `HADOOP_CLASSPATH`. " +
 		"On Alibaba EMR up to 3.40, copy `jindo-flink-*-full.jar` from `/opt/apps/extra-jars/flink/` into `lib/`.",
 	Check: func(f *analysis.Facts) []Problem {
@@ -40,12 +44,14 @@ var missingFilesystem = Rule{
 				problems = append(problems, lostScheme(f, r, analysis.Location{Scheme: scheme}))
 			}
 		}
-		return problems
+		return append(problems, checkWarehouses(f)...)
 	},
 }
 
 func usedPaths(f *analysis.Facts) []analysis.Location {
-	return append(slices.Clone(f.Uses.Paths), clusterRun(f).ConfiguredPaths()...)
+	r := clusterRun(f)
+	configured := slices.DeleteFunc(r.ConfiguredPaths(), func(path analysis.Location) bool { return !path.Key.Counts(f.Installation().Version, r.Config) })
+	return slices.Concat(f.Uses.Paths, configured)
 }
 
 func schemeProblem(f *analysis.Facts, r *analysis.Run, path analysis.Location) Problem {
@@ -59,7 +65,7 @@ func schemeProblem(f *analysis.Facts, r *analysis.Run, path analysis.Location) P
 
 func checkScheme(f *analysis.Facts, r *analysis.Run, path analysis.Location) (Problem, bool) {
 	registry, scheme := r.FileSystems(), path.Scheme
-	plugin, own := stock.PluginFor(scheme, f.Installation().Version)
+	_, own := stock.PluginFor(scheme, f.Installation().Version)
 	fallsBack := !own || slices.Contains(r.Config.List(stock.FallbackKey), scheme)
 	has := func(class string) bool {
 		return r.VM.Load(r.System, class).Archive != nil || r.VM.Unseen(r.System, class)
@@ -80,7 +86,16 @@ func checkScheme(f *analysis.Facts, r *analysis.Run, path analysis.Location) (Pr
 	case len(registry.Lost[scheme]) > 0:
 		return lostScheme(f, r, path), true
 	}
-	p := schemeProblem(f, r, path)
+	p := unservedScheme(f, r, path)
+	if fallsBack && p.Hidden == nil {
+		p.Notes = []string{"Flink leaves this scheme to Hadoop, which must be on the cluster's own class path: bundling it does not help"}
+	}
+	return p, true
+}
+
+// unservedScheme is for a scheme that Flink's registry lacks. It looks for a JAR at hand that has it.
+func unservedScheme(f *analysis.Facts, r *analysis.Run, path analysis.Location) Problem {
+	p, scheme := schemeProblem(f, r, path), path.Scheme
 	p.Message = fmt.Sprintf("%s names a path on %s://, which no file system serves", path.Where, scheme)
 	candidates := slices.Concat(remedy.Proposer{Facts: f}.Spares(), []*flink.Jar{f.JobJar()})
 	var spare *flink.Jar
@@ -101,20 +116,19 @@ func checkScheme(f *analysis.Facts, r *analysis.Run, path analysis.Location) (Pr
 	if spare != nil && spare.Role == flink.RolePlugin {
 		p.Key = jarPart(spare).Key()
 	}
-	if fallsBack && spare == nil {
-		p.Notes = []string{"Flink leaves this scheme to Hadoop, which must be on the cluster's own class path: bundling it does not help"}
-	}
-	p.Remedies = func(p remedy.Proposer) []remedy.Remedy { return supplyFileSystem(p, scheme, spare, plugin, own) }
-	return p, true
+	p.Remedies = func(p remedy.Proposer) []remedy.Remedy { return supplyFileSystem(p, scheme, spare) }
+	return p
 }
 
-func supplyFileSystem(p remedy.Proposer, scheme string, spare *flink.Jar, plugin stock.SchemePlugin, own bool) []remedy.Remedy {
+func supplyFileSystem(p remedy.Proposer, scheme string, spare *flink.Jar) []remedy.Remedy {
+	plugin, own := stock.PluginFor(scheme, p.Installation().Version)
+	asPlugin := p.OnCluster(conflicts.ClusterAdd, "put the JAR of the "+scheme+":// file system in a folder of its own under plugins/", nil)
 	var remedies []remedy.Remedy
 	switch {
 	case spare != nil && spare.Role == flink.RolePlugin:
 		return []remedy.Remedy{p.Move(spare, remedy.PluginFolder(spare)), p.Move(spare, "lib")}
 	case spare != nil && spare.Role == flink.RoleJob:
-		return []remedy.Remedy{p.OnCluster(conflicts.ClusterAdd, "put the JAR of the "+scheme+":// file system in a folder of its own under plugins/", nil)}
+		return []remedy.Remedy{asPlugin}
 	case spare != nil && strings.HasPrefix(path.Base(spare.Name), "flink-"):
 		remedies = append(remedies, p.Copy(spare, remedy.PluginFolder(spare)+"/"+path.Base(spare.Name)))
 	case spare != nil:
@@ -124,7 +138,7 @@ func supplyFileSystem(p remedy.Proposer, scheme string, spare *flink.Jar, plugin
 	case stock.IsFileScheme(scheme):
 		return []remedy.Remedy{remedy.HadoopClasspath()}
 	default:
-		return []remedy.Remedy{p.OnCluster(conflicts.ClusterAdd, "put the JAR of the "+scheme+":// file system in a folder of its own under plugins/", nil), remedy.HadoopClasspath()}
+		return []remedy.Remedy{asPlugin, remedy.HadoopClasspath()}
 	}
 	if plugin.Vendor != "" {
 		remedies = append(remedies, p.OnCluster(conflicts.ClusterAdd, plugin.Vendor, nil, plugin.VendorCommand))

@@ -32,6 +32,8 @@ type Problem struct {
 	Key string
 	// Raised is set when only a log makes it an error, so that a cure must leave no trace of it.
 	Raised bool
+	// AtStart is set when it stops its process before any other problem with its key can, so that it speaks for them.
+	AtStart bool
 	// Remedies proposes cures. It may be nil.
 	Remedies func(remedy.Proposer) []remedy.Remedy
 }
@@ -66,13 +68,20 @@ func Run(f *analysis.Facts) []Problem {
 			problems[i].Rule = rule.ID
 		}
 	}
-	slices.SortStableFunc(problems, func(a, b Problem) int { return b.Severity.Rank() - a.Severity.Rank() })
+	slices.SortStableFunc(problems, func(a, b Problem) int { return b.urgency() - a.urgency() })
 	spoken := map[string]bool{}
 	return slices.DeleteFunc(problems, func(p Problem) bool {
 		repeated := spoken[p.Key]
 		spoken[p.Key] = true
 		return repeated
 	})
+}
+
+func (p Problem) urgency() int {
+	if p.AtStart {
+		return p.Severity.Rank() + 1
+	}
+	return p.Severity.Rank()
 }
 
 // errorIf returns an error for what is certain, and a warning otherwise.

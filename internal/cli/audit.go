@@ -16,7 +16,10 @@ func (a *app) auditCommand() *cobra.Command {
 		Short: "Check installations with no job, and how they differ",
 		Long: `Check an installation with no job. Given several, also report how they differ.
 
-Each CLUSTER is a directory, a snapshot, a distribution archive or a saved image.`,
+Each CLUSTER is a directory, a snapshot, a distribution archive or a saved image. With none, it is the
+one that --flink-home, --image or the environment names.
+
+The exit status is 0 if nothing is at or above --fail-on, 1 if something is, and 2 if a cluster could not be read.`,
 		Example: `  flinkvet audit /opt/flink
   flinkvet audit nodes/*.flinkvet`,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -76,3 +76,18 @@ func TestDriftShowsNoPassword(t *testing.T) {
 	w.write("a/conf/config.yaml", "yarn.provided.lib.dirs: s3://key:hunter2@bucket/lib\n")
 	w.holds(w.finding(w.report(0, "audit a b"), "node-drift").Notes, "[s3://bucket/lib on a")
 }
+
+func TestANodeThatTurnsAProviderOffGetsItsOwnVerdict(t *testing.T) {
+	const service = "org.apache.flink.core.security.token.DelegationTokenProvider"
+	w := newFleet(t)
+	api := w.compile(`package org.apache.flink.core.security.token; public interface DelegationTokenProvider { String serviceName(); }`)
+	provider := w.compile(`package org.store; public class Tokens implements `+service+` { public String serviceName() { return "s3"; } }`, api).
+		With("META-INF/services/"+service, "org.store.Tokens")
+	for _, node := range []string{"a", "b"} {
+		api.WriteJar(w, node+"/lib/tokens.jar")
+		provider.WriteJar(w, node+"/plugins/one/store.jar")
+		provider.WriteJar(w, node+"/plugins/two/store.jar")
+	}
+	w.write("b/conf/config.yaml", "security.delegation.token.provider.s3.enabled: false\n")
+	w.is(w.finding(w.report(1, "audit a b"), "duplicate-factory").Nodes, "[a]")
+}

@@ -14,7 +14,8 @@ func (a *app) checkCommand() *cobra.Command {
 		Long: `Check a job against a cluster.
 
 JOB is a JAR, a Maven or Gradle project, a SQL script or a Kubernetes Operator resource.
-By default it is the project in the working directory.
+By default it is the project in the working directory. After -- comes the line that submits it:
+flink run, flink run-application or standalone-job.sh start.
 
 The exit status is 0 if nothing is at or above --fail-on, 1 if something is, and 2 if the check could not be made.`,
 		Example: `  flinkvet check

@@ -25,7 +25,8 @@ func (a *app) fixCommand() *cobra.Command {
 		Long: `Print the pom.xml diff that cures the findings, or apply it with --write.
 
 The diff goes to standard output. The steps, and those to take on the cluster, go to standard error.
-The exit status is 0 if the edits leave no error, and otherwise 1.`,
+The exit status is 0 if the edits leave no error, 1 if one remains or its edit is unverified, and 2 if
+there is no POM to edit or an input could not be read.`,
 		Example: `  flinkvet fix | git apply
   flinkvet fix --write && mvn package && flinkvet check`,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -12,12 +12,14 @@ import (
 	"flinkvet/internal/link"
 )
 
+const actionRun, actionRunApplication = "run", "run-application"
+
 // ParseCommand reads a whole `flink run`, `flink run-application` or `standalone-job.sh start` line.
 func ParseCommand(words []string) (Submission, error) {
 	// Before the action stand the program, and perhaps sudo or variables.
 	for i, word := range words {
 		switch {
-		case word == "run" || word == "run-application":
+		case word == actionRun || word == actionRunApplication:
 			return parseRun(word, words[i+1:])
 		case path.Base(word) == "standalone-job.sh" || word == "standalone-job":
 			return parseStandalone(words[i+1:])
@@ -27,7 +29,7 @@ func ParseCommand(words []string) (Submission, error) {
 }
 
 func parseRun(action string, words []string) (Submission, error) {
-	var s Submission
+	s := Submission{Action: action}
 	options, rest, err := s.splitRun(words)
 	if err == nil {
 		err = s.apply(options)
@@ -47,7 +49,7 @@ func parseRun(action string, words []string) (Submission, error) {
 	if s.Jar == "" {
 		return Submission{}, fmt.Errorf("flink %s: the command names no JAR", action)
 	}
-	if action == "run-application" && s.Target != "" && !s.Target.Application() {
+	if action == actionRunApplication && s.Target != "" && !s.Target.Application() {
 		return Submission{}, fmt.Errorf("flink run-application: %s is not an application target", s.Target)
 	}
 	s.Args, s.Late = append([]string(nil), rest...), lateOptions(rest, s.EntryClass != "")

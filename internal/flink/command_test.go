@@ -38,7 +38,7 @@ func TestCommands(t *testing.T) {
 		},
 	} {
 		got := command(t, line)
-		got.yarnLine = nil
+		got.Action, got.yarnLine = "", nil
 		equal(t, line, got, want)
 	}
 }

@@ -22,6 +22,14 @@ const (
 
 const legacyConfigFile, standardConfigFile = "flink-conf.yaml", "config.yaml"
 
+// FileNames returns the name of the file in which a client hands this configuration to YARN, and the name of the other kind.
+func (c Config) FileNames() (written, other string) {
+	if c.standard {
+		return standardConfigFile, legacyConfigFile
+	}
+	return legacyConfigFile, standardConfigFile
+}
+
 // ReadConfig reads the one file in dir that the release would. With none, every key has its default.
 func ReadConfig(dir string, version Version) (Config, error) {
 	for _, name := range namesFor(version, []span{

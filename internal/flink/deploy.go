@@ -83,6 +83,16 @@ func (d *Deployment) settleTarget() error {
 	return nil
 }
 
+// NeededAction returns the action of `flink` that submits to the target in this release, if the line has the other one.
+func (d *Deployment) NeededAction() (string, bool) {
+	version, needed := d.Installation.Version, actionRun
+	if d.Target.Application() && !version.AtLeast(sinceOneAction) {
+		needed = actionRunApplication
+	}
+	given := d.Submission.Action
+	return needed, given != "" && given != needed && version.Known() && d.Target != StandaloneApplication
+}
+
 // checkSettings refuses the values that Flink refuses, since no loaders follow from them.
 func (d *Deployment) checkSettings() error {
 	check := func(config Config, key string, allowed ...string) error {

@@ -91,6 +91,10 @@ func (l *locator) classpath(locations []string) []*Jar {
 			l.unseen(location, RoleClasspath, whyRemote)
 			continue
 		}
+		if loadsNothing(location, file) {
+			l.d.Inert = append(l.d.Inert, location)
+			continue
+		}
 		if installed, place := l.d.Installation.Installed(file); len(installed) == 1 && installed[0].Name == place {
 			jars = append(jars, l.borrow(installed[0], RoleClasspath)...)
 			continue
@@ -100,6 +104,13 @@ func (l *locator) classpath(locations []string) []*Jar {
 		}
 	}
 	return jars
+}
+
+// loadsNothing reports whether a URL is one that the JVM takes for a JAR's and fails to open: a folder's with no closing
+// slash, or one with a wildcard. A plain path is flinkvet's own shorthand, and is taken as meant.
+func loadsNothing(location, file string) bool {
+	return strings.HasPrefix(location, "file:") && !strings.HasSuffix(location, "/") &&
+		(isDir(file) || strings.Contains(filepath.Base(file), "*") && !exists(file))
 }
 
 // tree opens a JAR, or the JARs at any depth in a folder.

@@ -78,6 +78,7 @@ const (
 
 // Submission is what the user asks of `flink run`.
 type Submission struct {
+	Action     string // "run" or "run-application"; empty without such a line
 	Target     Target // empty for the cluster's execution.target
 	EntryClass string
 	Classpaths []string          // -C
@@ -128,6 +129,8 @@ type Deployment struct {
 	Provided *Installation
 	// Unseen names the class path elements whose content is unknown, such as a remote folder with no local copy.
 	Unseen []Unseen
+	// Inert holds the class path URLs from which the JVM loads nothing.
+	Inert []string
 
 	// containerPaths says where a shipped or provided JAR lies in a YARN container, by its name.
 	containerPaths map[string]string

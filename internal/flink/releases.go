@@ -12,6 +12,7 @@ const (
 	sinceEarlySQLClient = "1.19" // the SQL client's JAR precedes Hadoop's
 	sinceFetchedJars    = "1.19"
 	sinceNoLegacyConfig = "2.0"
+	sinceOneAction      = "2.0" // `flink run` deploys applications, and run-application is gone
 	sinceNoPerJob       = "2.0"
 	sinceKeptClasspaths = "2.0" // `flink run` without -C leaves pipeline.classpaths alone
 )

@@ -75,14 +75,28 @@ type PathKey struct {
 	Checkpoints bool
 	// Startup says that the cluster opens it when it starts, if high availability is on.
 	Startup bool
+	// Since is the release line that first read it, and Older are the names that it then overrules.
+	Since string
+	Older []string
 }
 
 // PathKeys lists those options.
 var PathKeys = []PathKey{
-	{Key: "state.checkpoints.dir", Checkpoints: true}, {Key: "execution.checkpointing.dir", Checkpoints: true},
+	{Key: "state.checkpoints.dir", Checkpoints: true, Older: []string{"state.backend.fs.checkpointdir"}},
+	{Key: "execution.checkpointing.dir", Checkpoints: true, Since: "1.20", Older: []string{"state.checkpoints.dir", "state.backend.fs.checkpointdir"}},
 	{Key: "state.backend.fs.checkpointdir", Checkpoints: true},
-	{Key: "state.savepoints.dir"}, {Key: "execution.checkpointing.savepoint-dir"}, {Key: "jobmanager.archive.fs.dir"},
-	{Key: "execution.savepoint.path"}, {Key: "execution.state-recovery.path"}, {Key: "high-availability.storageDir", Startup: true},
+	{Key: "state.savepoints.dir"}, {Key: "execution.checkpointing.savepoint-dir", Since: "1.20", Older: []string{"state.savepoints.dir"}},
+	{Key: "jobmanager.archive.fs.dir"},
+	{Key: "execution.savepoint.path"}, {Key: "execution.state-recovery.path", Since: "1.20", Older: []string{"execution.savepoint.path"}},
+	{Key: "high-availability.storageDir", Startup: true},
+}
+
+// Counts reports whether a release reads the option: it knows the name, and no newer name is set.
+func (k PathKey) Counts(v flink.Version, config flink.Config) bool {
+	known := func(k PathKey) bool { return k.Since == "" || v.AtLeast(k.Since) }
+	return known(k) && !slices.ContainsFunc(PathKeys, func(newer PathKey) bool {
+		return slices.Contains(newer.Older, k.Key) && known(newer) && config.Get(newer.Key) != ""
+	})
 }
 
 // FallbackKey lists the schemes of Flink's own file systems for which Hadoop may be tried.

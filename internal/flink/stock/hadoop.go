@@ -39,3 +39,32 @@ func OpensHadoopFileSystem(method classfile.Symbol) bool {
 	return method.Class == HadoopBase && slices.Contains([]string{"get", "getLocal", "newInstance", "getFileSystemClass"}, method.Name) ||
 		method.Class == Hadoop+"fs/Path" && method.Name == "getFileSystem"
 }
+
+// HadoopUnsupported is Hadoop's exception for a scheme that it has no class for.
+const HadoopUnsupported = "org.apache.hadoop.fs.UnsupportedFileSystemException"
+
+// plainFileSystems are those of hadoop-common and HDFS, less "FileSystem". None reaches an object store; NativeS3 is a stub from 3.0.
+var plainFileSystems = []string{
+	"", "Local", "RawLocal", "Checksum", "Filter", "Har", "FTP", "SFTP", "AbstractHttp", "Http", "Https", "View", "ChRooted",
+	"Distributed", "ViewDistributed", "WebHdfs", "SWebHdfs", "Hftp", "Hsftp", "NativeS3",
+}
+
+// MayServeStore reports whether a top-level class is named like a file system, and is none of those that every Hadoop has.
+func MayServeStore(class string) bool {
+	name, named := strings.CutSuffix(class, "FileSystem")
+	return named && !strings.Contains(name, "$") && (!IsHadoopCore(class) || !slices.Contains(plainFileSystems, name[strings.LastIndexByte(name, '/')+1:]))
+}
+
+// HadoopStore is the module of Hadoop's for an object store.
+type HadoopStore struct {
+	Artifact string
+	// Class is what Hadoop's defaults name for the scheme, if anything. Hadoop then misses the class rather than the scheme.
+	Class string
+}
+
+// HadoopStores holds them by scheme.
+var HadoopStores = map[string]HadoopStore{
+	"s3": {"hadoop-aws", ""}, "s3a": {"hadoop-aws", "org.apache.hadoop.fs.s3a.S3AFileSystem"}, "oss": {"hadoop-aliyun", ""}, "gs": {"gcs-connector", ""},
+	"wasb": {"hadoop-azure", "org.apache.hadoop.fs.azure.NativeAzureFileSystem"}, "wasbs": {"hadoop-azure", "org.apache.hadoop.fs.azure.NativeAzureFileSystem$Secure"},
+	"abfs": {"hadoop-azure", "org.apache.hadoop.fs.azurebfs.AzureBlobFileSystem"}, "abfss": {"hadoop-azure", "org.apache.hadoop.fs.azurebfs.SecureAzureBlobFileSystem"},
+}

@@ -39,6 +39,9 @@ var entryPoints = map[flink.Target]string{
 	flink.StandaloneApplication: base + "container/entrypoint/StandaloneApplicationClusterEntryPoint",
 }
 
+// ConfigurationReader reads the configuration file, before all else that a process does.
+const ConfigurationReader = base + "configuration/GlobalConfiguration"
+
 // Roots returns where Flink's own code starts in a process.
 func Roots(s Situation) []Root {
 	var roots []Root

@@ -45,6 +45,7 @@ const (
 	TableException      = "org.apache.flink.table.api.TableException"
 	UnsupportedScheme   = "org.apache.flink.core.fs.UnsupportedFileSystemSchemeException"
 	ProgramException    = "org.apache.flink.client.program.ProgramInvocationException"
+	BadConfiguration    = "org.apache.flink.configuration.IllegalConfigurationException"
 	ArgumentsException  = "org.apache.flink.client.cli.CliArgsException"
 )
 
