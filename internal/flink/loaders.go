@@ -11,7 +11,10 @@ import (
 )
 
 // The values of classloader.resolve-order.
-const ChildFirst, ParentFirst = "child-first", "parent-first"
+const (
+	ChildFirst  = "child-first"
+	ParentFirst = "parent-first"
+)
 
 // everything is the list of prefixes that matches every class.
 var everything = []string{""}

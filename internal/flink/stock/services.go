@@ -36,8 +36,11 @@ var Submitted = []string{base + "api/common/ExecutionConfig", base + "runtime/jo
 // TokenServices are discovered on the class path and in every plugin, and must not repeat a service name.
 var TokenServices = []string{base + "core/security/token/DelegationTokenProvider", base + "core/security/token/DelegationTokenReceiver"}
 
-// TokensKey turns delegation tokens off when it is "false". TokenProviderKeys + NAME + ".enabled" does so for one provider.
-const TokensKey, TokenProviderKeys = "security.delegation.tokens.enabled", "security.delegation.token.provider."
+// TokensKey turns delegation tokens off when it is "false".
+const TokensKey = "security.delegation.tokens.enabled"
+
+// TokenProviderKeys starts the options of one provider. Its name and ".enabled" give the one that turns it off.
+const TokenProviderKeys = "security.delegation.token.provider."
 
 // Flink's exceptions.
 const (
