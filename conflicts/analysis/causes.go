@@ -81,7 +81,7 @@ const (
 
 // Displaced returns the foreign class in a break that has taken a trusted one's place, or nil.
 func (b Break) Displaced() *link.Class {
-	for _, class := range append(b.Target.Supertypes(), b.From) {
+	for _, class := range append(slices.Clip(b.Target.Supertypes()), b.From) {
 		if class != nil && class.Displaces != nil {
 			return class
 		}

@@ -28,7 +28,7 @@ type mention struct {
 type habits struct{ flinkPaths, hadoopPaths, fileSinks, connections, hiddenQueries, runsSets, batch bool }
 
 func (f *Facts) collectUses() Uses {
-	c := collector{Facts: f, explained: map[int]bool{}}
+	c := collector{Facts: f, explained: map[int]bool{}, byIdentifier: map[string][]FactoryUse{}}
 	if f.Script != nil {
 		c.Tables, c.Executes, c.SQL = true, true, f.Script.Script
 	} else {
@@ -52,8 +52,9 @@ type collector struct {
 	*Facts
 	found
 	habits
-	pieces    []Place      // where each piece of SQL came from
-	explained map[int]bool // by piece
+	pieces       []Place      // where each piece of SQL came from
+	explained    map[int]bool // by piece
+	byIdentifier map[string][]FactoryUse
 }
 
 // readCalls notes what the job asks of Flink, through its own code or a library's.

@@ -198,9 +198,9 @@ func (c *collector) addFactory(use FactoryUse) {
 	if use.Interfaces == nil {
 		use.Interfaces = []string{stock.SourceFactory, stock.SinkFactory}
 	}
-	if !slices.ContainsFunc(c.Factories, func(known FactoryUse) bool {
-		return known.Identifier == use.Identifier && slices.Equal(known.Interfaces, use.Interfaces) && (known.Certain || !use.Certain) && (use.Explained || !known.Explained)
+	if !slices.ContainsFunc(c.byIdentifier[use.Identifier], func(known FactoryUse) bool {
+		return slices.Equal(known.Interfaces, use.Interfaces) && (known.Certain || !use.Certain) && (use.Explained || !known.Explained)
 	}) {
-		c.Factories = append(c.Factories, use)
+		c.Factories, c.byIdentifier[use.Identifier] = append(c.Factories, use), append(c.byIdentifier[use.Identifier], use)
 	}
 }
