@@ -31,7 +31,7 @@ func (r *reader) create(c *cursor) {
 	case what.is("FUNCTION"):
 		r.function(c, name)
 	case what.is("CATALOG"):
-		catalog := Catalog{Place: c.start}
+		catalog := Catalog{Place: c.start, Name: name.String()}
 		for ; !c.done(); c.skip() {
 			if c.accept("WITH", "(") {
 				catalog.Options, _ = c.options()

@@ -94,6 +94,7 @@ type Use struct {
 // Catalog is a CREATE CATALOG statement.
 type Catalog struct {
 	Place
+	Name    string
 	Options Options
 }
 
