@@ -53,7 +53,7 @@ func (l *Loader) parent(m *Model, child *File, siblings map[Coordinates]string) 
 			}
 		}
 	}
-	c := l.newest(m.coordinates(child.Root.Child("parent")).POM())
+	c := l.Repository().Newest(m.coordinates(child.Root.Child("parent")).POM())
 	switch {
 	case m.Dir == "":
 		parent, err = l.readLibrary(c)
@@ -74,17 +74,4 @@ func (f *File) answersTo(c Coordinates) bool {
 	own := Model{File: f}
 	found := Coordinates{Group: own.field("groupId"), Artifact: own.field("artifactId"), Version: own.field("version")}
 	return found.Name() == c.Name() && (found.Version == c.Version || InRange(found.Version, c.Version) || !found.Complete() || !c.Complete())
-}
-
-// newest replaces a range by the newest version in it that the repository has.
-func (l *Loader) newest(c Coordinates) Coordinates {
-	if IsRange(c.Version) {
-		for _, version := range slices.Backward(l.Repository().Versions(c)) {
-			if InRange(version, c.Version) {
-				c.Version = version
-				break
-			}
-		}
-	}
-	return c
 }

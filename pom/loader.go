@@ -143,7 +143,7 @@ func (l *Loader) build(file *File, dir string, importers []string) (*Model, erro
 		return nil, err
 	}
 	for _, e := range mergeDeclarations(m.byFile, func(s *section) []*Element { return s.imports }) {
-		c := l.newest(m.coordinates(e).POM())
+		c := l.Repository().Newest(m.coordinates(e).POM())
 		bom, err := l.find(c, append(slices.Clip(importers), file.Path))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):

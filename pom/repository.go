@@ -40,6 +40,19 @@ func (r Repository) Versions(c Coordinates) []string {
 	return versions
 }
 
+// Newest replaces a range, RELEASE or LATEST by the newest version here that it allows, if there is one.
+func (r Repository) Newest(c Coordinates) Coordinates {
+	if IsRange(c.Version) || IsFloating(c.Version) {
+		for _, version := range slices.Backward(r.Versions(c)) {
+			if c.Version == latestVersion || c.Version == releaseVersion && !strings.HasSuffix(version, "-SNAPSHOT") || InRange(version, c.Version) {
+				c.Version = version
+				break
+			}
+		}
+	}
+	return c
+}
+
 // POM returns the coordinates of the POM that describes c.
 func (c Coordinates) POM() Coordinates {
 	return Coordinates{Group: c.Group, Artifact: c.Artifact, Type: "pom", Version: c.Version}

@@ -14,6 +14,11 @@ func IsRange(version string) bool {
 	return strings.HasPrefix(version, "[") || strings.HasPrefix(version, "(")
 }
 
+const releaseVersion, latestVersion = "RELEASE", "LATEST"
+
+// IsFloating reports whether a version stands for the newest one. Unlike a range, it binds no other request.
+func IsFloating(version string) bool { return version == releaseVersion || version == latestVersion }
+
 // InRange reports whether version lies in a range or a union of ranges, such as "(,1.0],[1.2,)".
 func InRange(version, ranges string) bool {
 	for IsRange(ranges) {

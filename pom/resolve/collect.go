@@ -134,6 +134,8 @@ func (c *collector) expand(parent *request, requests []*request) []*request {
 		r.aimAt(to, true)
 		if pom.IsRange(r.Version) {
 			r.versionRange, r.Version = r.Version, c.ranges.pick(r)
+		} else if pom.IsFloating(r.Version) {
+			r.Version = c.loader.Repository().Newest(r.POM()).Version
 		}
 		requests = append(requests, r)
 	}

@@ -28,7 +28,7 @@ func (r *Result) Contradictions(given *tree.Graph) []string {
 		case !certain:
 		case other == nil:
 			absent = append(absent, n)
-		case other.Version != n.Version || other.Packaged() != n.Packaged():
+		case other.Version != n.Version && !pom.IsFloating(other.Version) || other.Packaged() != n.Packaged():
 			changed = append(changed, change{other, n})
 		}
 	}

@@ -25,6 +25,7 @@ func libraries(t *testing.T) *Workspace {
 	for _, version := range []string{"1", "2", "10"} {
 		w.Install("x:lib:" + version)
 	}
+	w.Install("x:lib:11-SNAPSHOT")
 	w.Install("x:old:1", Deps("x:lib:1", "x:gone:1:provided", "x:gone:1:test", Dep("x:extra:1", Tag("optional", "true"))))
 	w.Install("x:new:1", Deps("x:lib:2"))
 	w.Install("x:far:1", Deps("x:new:1"))
@@ -49,6 +50,8 @@ func TestMediation(t *testing.T) {
 		{"managed exclusions add to declared ones", Managed(Dep("x:new:1", Excluding("x:lib"))) + Deps(Dep("x:new", Excluding("x:y"))), "new:1 compile"},
 		{"a range beats nearness", Deps("x:lib:1", "x:ranged:1"), "ranged:1 compile|  lib:2 compile"},
 		{"a loser's range does not count", Deps("x:ranged:1", "x:flip:2", "x:strict:1"), "ranged:1 compile|  lib:2 compile|strict:1 compile|  flip:1 compile"},
+		{"RELEASE is the newest release", Deps("x:lib:RELEASE"), "lib:10 compile"},
+		{"LATEST may be a snapshot", Deps("x:lib:LATEST"), "lib:11-SNAPSHOT compile"},
 		{"a moved artifact competes", Deps("x:new:1", "x:moved:1"), "new:1 compile|lib:10 compile"},
 		{"cycles end", Deps("x:ping:1"), "ping:1 compile|  pong:1 runtime"},
 	} {
@@ -68,7 +71,7 @@ func TestLosersAndOverlays(t *testing.T) {
 	r, result := resolved(t, w, "")
 	loser := result.Graph.Paths("x", "lib")[1][1]
 	Equal(t, fmt.Sprintln(loser, loser.Omitted, loser.Winner), "x:lib:2 conflict 1\n")
-	Equal(t, r.Versions("x", "lib"), "[1 2 10]")
+	Equal(t, r.Versions("x", "lib"), "[1 2 10 11-SNAPSHOT]")
 
 	Check(t, os.RemoveAll(r.Repository().Path(Artifact("x:new:1").POM()))) // Only the cache can know it now.
 	edited, err := r.WithOverlay(map[string][]byte{path: []byte(Project("x:job:1", Deps("x:new:1")))}).Resolve(path)
@@ -110,9 +113,10 @@ func TestContradictions(t *testing.T) {
 	_, result := resolved(t, w, "")
 	const top = "x:job:jar:1\n\\- x:new:jar:1:compile\n"
 	for text, want := range map[string]string{
-		top + "   \\- x:lib:jar:2:compile": "[]",
-		top:                                "[the tree lacks x:lib:2, which the POM brings in]",
-		top + "   \\- x:lib:jar:1:compile": "[the tree has x:lib:1 (compile) where the POM gives 2 (compile)]",
+		top + "   \\- x:lib:jar:2:compile":       "[]",
+		top + "   \\- x:lib:jar:RELEASE:compile": "[]",
+		top:                                      "[the tree lacks x:lib:2, which the POM brings in]",
+		top + "   \\- x:lib:jar:1:compile":       "[the tree has x:lib:1 (compile) where the POM gives 2 (compile)]",
 		top + "   +- x:lib:jar:2:compile\n   \\- x:b:jar:1:test": "[the tree has x:b:1, which the POM does not bring in]",
 		"x:other:jar:1": "[the tree is of x:other, but the POM builds x:job]",
 	} {
