@@ -76,11 +76,17 @@ func newView(original *conflicts.Report, o Options) view {
 	r.Schema = conflicts.Schema
 	r.Assumptions.Read, r.Assumptions.Skipped = listOf(r.Assumptions.Read), listOf(r.Assumptions.Skipped)
 	r.Findings = listOf(r.Findings)
+	shown := map[string]string{} // Findings share a few files, and each look at one asks the system for the working directory.
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		if f.Fixes = listOf(f.Fixes); f.Location != nil {
-			f.Location = &conflicts.Location{File: relative(o.Base, f.Location.File), Line: f.Location.Line}
+		if f.Fixes = listOf(f.Fixes); f.Location == nil {
+			continue
 		}
+		file := f.Location.File
+		if shown[file] == "" {
+			shown[file] = relative(o.Base, file)
+		}
+		f.Location = &conflicts.Location{File: shown[file], Line: f.Location.Line}
 	}
 	o.FailOn = cmp.Or(o.FailOn, conflicts.Error)
 	if o.Rule == nil {
