@@ -65,6 +65,7 @@ type Facts struct {
 	Causes []*Cause
 
 	otherScala string
+	limit      link.Doubt // of the job's walks
 	isOwn      func(class string) bool
 	embedded   map[*flink.Jar][]jarscan.Embedded
 }

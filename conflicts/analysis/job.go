@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
@@ -23,7 +24,30 @@ func (f *Facts) FollowJob() {
 		f.addProvenUses()
 		return
 	}
+	f.followJobUpTo(farthest)
+	if f.OtherScala() != "" && slices.ContainsFunc(f.Runs, (*Run).reachesScala) {
+		f.followJobUpTo(anywhere)
+	}
+}
+
+// reachesScala reports whether the job runs code that was compiled from Scala, rather than only carrying some.
+func (r *Run) reachesScala() bool {
+	if r.Walk == nil {
+		return false
+	}
+	for _, step := range r.Walk.Reached() {
+		for _, symbol := range r.VM.Refs(step.Method) {
+			if strings.HasPrefix(symbol.Class, "scala/") || strings.Contains(symbol.Desc, "Lscala/") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (f *Facts) followJobUpTo(limit link.Doubt) {
 	main := f.Main
+	f.limit = limit
 	main.followMain(main.Tasks)
 	f.Uses = f.collectUses()
 	if f.addProvenUses(); main.Tasks && !f.Uses.Executes {
@@ -36,19 +60,14 @@ func (f *Facts) FollowJob() {
 			r.followUses()
 		}
 		if r.Walk != nil {
-			r.breaks = append(r.breaks, r.Walk.Breaks()...)
-			r.breaks = append(r.breaks, r.plannerLookUps()...)
+			r.breaks = append(r.Walk.Breaks(), r.plannerLookUps()...)
 		}
 	}
 }
 
 func (r *Run) newJobWalk(tasks bool) *link.Walk {
-	limit := farthest
-	if r.facts.OtherScala() != "" {
-		limit = anywhere
-	}
 	return r.VM.NewWalk(link.Policy{
-		Context: r.Context, Limit: limit, Own: r.facts.IsOwn,
+		Context: r.Context, Limit: r.facts.limit, Own: r.facts.IsOwn, Seldom: stock.IsSeldomCalled,
 		Shipped:   func(class *link.Class) bool { return stock.IsShipped(class, r.facts.IsOwn(class)) },
 		Framework: stock.Package,
 		CallsBack: func(instance, declaring *link.Class) (link.Phase, bool) {
@@ -129,6 +148,7 @@ func (r *Run) followUses() {
 			}
 		}
 	}
+	r.addHelpers()
 	r.Walk.Run()
 }
 

@@ -71,19 +71,16 @@ func Resembles(class string, c pom.Coordinates) bool {
 // likeness is 0 unless the package lies in the artifact's group, or has every word of its name.
 func likeness(segments []string, c pom.Coordinates) int {
 	name, _ := stock.SplitScala(c.Artifact)
-	has := func(word string) bool {
-		return slices.ContainsFunc(segments, func(s string) bool { return s == word || s == word+"s" })
-	}
-	words, matched := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '.' }), 0
+	words, matched, deepest := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '.' }), 0, 0
 	for _, word := range words {
-		if has(word) {
-			matched++
+		if at := slices.IndexFunc(segments, func(s string) bool { return s == word || s == word+"s" }); at >= 0 {
+			matched, deepest = matched+1, max(deepest, at)
 		}
 	}
 	inGroup := strings.HasPrefix(strings.Join(segments, ".")+".", c.Group+".")
 	switch {
 	case inGroup && (matched > 0 && c.Group != stock.Group && c.Group != "org.apache.commons" || matched > 1):
-		return 100 + 10*matched - len(words)
+		return 10*(100+10*matched-len(words)) + min(deepest, 9) // a deeper package says more
 	case matched == len(words), c.Artifact == "guava" && strings.HasPrefix(strings.Join(segments, "."), "com.google.common"):
 		return 1 + 10*matched
 	}

@@ -14,6 +14,7 @@ const (
 	doubtOfTaskCall      = Halving / 2 // Runnable.run and its like
 	doubtOfCallback      = 3 * Halving // a type with a few abstract methods is there to be called
 	doubtOfOverride      = 6 * Halving // any other method of the JDK's or of a trusted library's
+	doubtOfSeldomCall    = 6 * Halving
 	doubtOfExtension     = Halving / 2
 	doubtOfSerialization = Halving / 2
 )
@@ -166,6 +167,8 @@ func (w *Walk) callOverrides(class, super *Class, made Step, framework bool) {
 		step := made.plus(doubtOfFrameworkCall)
 		if !framework {
 			step = made.plus(doubtOfLibraryCall(super.Name, member, abstract))
+		} else if w.Seldom != nil && w.Seldom(Method{super, index}.Symbol()) {
+			step = made.plus(doubtOfSeldomCall)
 		}
 		if step.Doubt > w.Limit || !overridable(member) || member.Access.Has(classfile.Final) {
 			continue

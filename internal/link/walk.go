@@ -21,6 +21,8 @@ type Policy struct {
 	// supertype declares. It is asked only about the framework's types, those with its prefix.
 	CallsBack func(instance, declaring *Class) (Phase, bool)
 	Framework string
+	// Seldom reports whether the framework calls one of its methods only for a feature that a job may not use. It may be nil.
+	Seldom func(classfile.Symbol) bool
 	// Shipped reports whether instances of a serializable class are sent to another process. It may be nil.
 	Shipped func(*Class) bool
 }
