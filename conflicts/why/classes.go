@@ -107,7 +107,10 @@ func (a *Asker) inOrder(r *analysis.Run, loader *link.Loader, found []link.Copy,
 
 func whyFirst(r *analysis.Run, loader *link.Loader, found []link.Copy, isClass bool) string {
 	rival := slices.IndexFunc(found, func(c link.Copy) bool { return c.Archive != found[0].Archive })
-	if rival < 0 {
+	switch {
+	case rival < 0 && isClass && len(found) > 1 && found[0].Loader == loader && found[1].Loader != loader:
+		return "the only JAR that has it, but that is on two class paths, so the " + found[1].Loader.Name + " loader defines it a second time"
+	case rival < 0:
 		return onlyCopy
 	}
 	return r.WhyFirst(loader, found[0], found[rival], isClass)

@@ -1,6 +1,11 @@
 package link
 
-import "flinkvet/jarscan/classfile"
+import (
+	"maps"
+	"slices"
+
+	"flinkvet/jarscan/classfile"
+)
 
 // doubtOfUnseen is added when a meeting of two copies lacks a part that the walk did not see happen.
 const doubtOfUnseen = 6 * Halving
@@ -13,6 +18,9 @@ type meetings struct {
 	// tested holds the types that such code checks values against, and contextUsers its archives that ask for the context loader.
 	tested       map[*Class]Step
 	contextUsers map[*Archive]Step
+	// handed holds the classes whose literals go to another loader's code, and fieldLookUps the fields that such code gets by name.
+	handed       map[*Class]Step
+	fieldLookUps map[string]Step
 }
 
 type mention struct {
@@ -27,6 +35,12 @@ func (w *Walk) constrain(fault *Fault, step Step) {
 func (w *Walk) noteContextUse(a *activation, step Step) {
 	if a.class.Loader != w.Context {
 		keepLikeliest(&w.contextUsers, a.class.Archive, step)
+	}
+}
+
+func (w *Walk) noteFieldLookUp(a *activation, field string, step Step) {
+	if a.class.Loader != w.Context {
+		keepLikeliest(&w.fieldLookUps, field, step)
 	}
 }
 
@@ -50,6 +64,9 @@ func (w *Walk) noteTypeTest(a *activation, class *Class, step Step) {
 	if class.Loader == nil {
 		return
 	}
+	if step.Ref.Op == classfile.Cast {
+		step.Guards |= step.Ref.Catches & classfile.CatchCast
+	}
 	if a.class.Loader != w.Context && class.Access.Has(classfile.Abstract) {
 		keepLikeliest(&w.tested, class, step)
 	}
@@ -59,7 +76,6 @@ func (w *Walk) noteTypeTest(a *activation, class *Class, step Step) {
 	}
 	if giver := w.vm.resolve(a.class, source).owner; giver != nil && giver.Loader != nil {
 		if own, other := w.vm.Twins(a.class.Loader, giver.Loader, class.Name); own != nil {
-			step.Guards |= step.Ref.Catches & classfile.CatchCast
 			w.casts = append(w.casts, newBreak(split(ClassCastException, a.class, own, other, "%s cannot be cast to %s", own.Name, own.Name), step))
 		}
 	}
@@ -89,6 +105,32 @@ func (w *Walk) meet() []Break {
 	for _, m := range w.named {
 		if b, ok := w.meetByName(m); ok {
 			breaks = append(breaks, b)
+		}
+	}
+	for _, class := range slices.SortedFunc(maps.Keys(w.handed), func(a, b *Class) int { return int(a.id - b.id) }) {
+		breaks = append(breaks, w.meetInFields(class)...)
+	}
+	return breaks
+}
+
+// meetInFields finds a library that reads a static field of a class which it was handed, and casts the value to its own copy of the field's type.
+func (w *Walk) meetInFields(class *Class) []Break {
+	var breaks []Break
+	for _, field := range class.Fields {
+		lookUp, isRead := w.fieldLookUps[field.Name]
+		if !isRead || !field.Access.Has(classfile.Static) {
+			continue
+		}
+		reader := lookUp.Caller.Method
+		for ref, symbol := range w.vm.Refs(reader) {
+			if ref.Op != classfile.Cast || ref.PC < lookUp.Ref.PC || field.Desc != "L"+symbol.Class+";" {
+				continue
+			}
+			if own, other := w.vm.Twins(reader.Class.Loader, class.Loader, symbol.Class); own != nil {
+				lookUp.Doubt, lookUp.Guards = max(lookUp.Doubt, w.handed[class].Doubt), lookUp.Guards|ref.Catches&classfile.CatchCast
+				breaks = append(breaks, newBreak(split(ClassCastException, reader.Class, own, other, "%s cannot be cast to %[1]s", own.Name), lookUp))
+			}
+			break
 		}
 	}
 	return breaks

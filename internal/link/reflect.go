@@ -27,28 +27,42 @@ func LooksLikeClass(text string) bool {
 	})
 }
 
+var forNameInOwnLoader = classfile.Symbol{Class: "java/lang/Class", Name: "forName", Desc: "(Ljava/lang/String;)Ljava/lang/Class;"}
+
 // followName takes a string constant that names a class for a sign that the class will be instantiated.
 func (w *Walk) followName(a *activation, step Step) {
 	if !a.own {
 		step = step.plus(doubtOfString)
 	}
 	if name := a.symbol(step.Ref).Name; step.Doubt <= w.Limit && LooksLikeClass(name) {
-		step.Guards |= w.guardsOfTaker(a, step.Ref)
-		w.reflectOn(a, w.vm.Load(a.class.Loader, classfile.Internal(name)), true, step)
+		taker, isTaken := a.takerOf(step.Ref)
+		if isTaken {
+			step.Guards |= w.guardsOfHelper(a, taker)
+		}
+		// With one argument, forName asks the caller's own loader, so that the name goes no further.
+		isPassedOn := !isTaken || a.symbol(taker) != forNameInOwnLoader
+		w.reflectOn(a, w.vm.Load(a.class.Loader, classfile.Internal(name)), isPassedOn, step)
 	}
 }
 
-// guardsOfTaker returns what a helper survives in loading the class whose name a string constant hands it.
-func (w *Walk) guardsOfTaker(a *activation, name classfile.Ref) classfile.Catch {
+// takerOf returns the first call that is given a constant.
+func (a *activation) takerOf(constant classfile.Ref) (classfile.Ref, bool) {
 	for _, ref := range a.body {
-		if ref.Op.Invokes() && a.source(ref) == name {
-			if r := w.vm.resolve(a.class, ref); r.owner != nil {
-				lookUp, _ := w.parameterLookUp(r.method())
-				return lookUp.Catches & inherited
-			}
+		if ref.Op.Invokes() && a.source(ref) == constant {
+			return ref, true
 		}
 	}
-	return 0
+	return classfile.Ref{}, false
+}
+
+// guardsOfHelper returns what the method that is called survives in loading a class whose name it is given.
+func (w *Walk) guardsOfHelper(a *activation, call classfile.Ref) classfile.Catch {
+	r := w.vm.resolve(a.class, call)
+	if r.owner == nil {
+		return 0
+	}
+	lookUp, _ := w.parameterLookUp(r.method())
+	return lookUp.Catches & inherited
 }
 
 // followReflection handles the calls through which a constant leads to more code.
@@ -57,9 +71,14 @@ func (w *Walk) followReflection(a *activation, index int, method Method, step St
 	if symbol.Name == "getContextClassLoader" {
 		w.noteContextUse(a, step)
 	}
+	if operand.Op == classfile.ClassLiteral && method.Class.Loader != nil && method.Class.Loader != a.class.Loader {
+		keepLikeliest(&w.handed, w.literal(a, operand), step)
+	}
 	switch {
 	case method.Class.InJDK() && isXMLFactory(symbol):
 		w.discoverFirst(method.Class, step)
+	case operand.Op == classfile.String && symbol.Class == "java/lang/Class" && strings.HasSuffix(symbol.Name, "Field"):
+		w.noteFieldLookUp(a, a.symbol(operand).Name, step)
 	case operand.Op == classfile.String && isClassLookUp(symbol):
 		w.followLookUp(a, a.symbol(operand).Name, step)
 	case operand.Op == classfile.String && LooksLikeClass(a.symbol(operand).Name) && w.looksUpParameter(method):
