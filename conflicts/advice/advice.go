@@ -85,7 +85,7 @@ type adviser struct {
 	analysis.Scenario
 	problems []rules.Problem
 	gradle   bool
-	trials   parallel.Memo[string, trial] // by summary
+	trials   parallel.Memo[string, trial]
 }
 
 func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cure {
@@ -93,27 +93,30 @@ func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cu
 	if problem.Severity == conflicts.Error {
 		enough = enoughForError
 	}
-	var verified, uncovering, unverified []Cure
+	var verified, uncovering, unverified, risky []Cure
 	seen, trials := map[string]bool{}, 0
 	automatic := func(c Cure) bool { return c.Fix.Automatic }
 	for _, r := range candidates {
 		// A checked edit to the POM is worth looking for even when other cures are known, since only it can be applied.
-		wanted := len(verified) < enough || problem.Severity == conflicts.Error && len(r.Edits) > 0 && a.Build.Editable() && !slices.ContainsFunc(verified, automatic)
+		wanted := len(verified) < enough || problem.Severity == conflicts.Error && a.editsPOM(r) && !slices.ContainsFunc(verified, automatic)
 		if seen[r.Summary] || a.checkable(r) && (!wanted || trials == mostTrials) {
 			continue
 		}
 		seen[r.Summary] = true
-		t := a.try(r)
+		t := a.try(r, problem)
 		if t.analysed {
 			trials++
 		}
 		cure := Cure{Remedy: r, Fix: a.word(r, t)}
 		switch next := a.newError(t.problems); {
-		case t.rejected != nil, remains(problem, t.problems), !t.analysed && r.Guess:
+		case t.rejected != nil, remains(problem, t.problems), !t.analysed && r.Guess, next != nil && problem.Severity != conflicts.Error:
 		case next != nil:
-			if problem.Severity == conflicts.Error && !r.Guess && slices.Contains(supplying, r.Kind) {
-				cure.Uncovers, cure.Fix.Caveats = true, append(cure.Fix.Caveats, "it cures this, and the job then gets as far as the next error: "+next.Message)
+			cure.Fix.Caveats = append(cure.Fix.Caveats, "it cures this, and the job then gets as far as the next error: "+next.Message)
+			if cure.Uncovers = !r.Guess && slices.Contains(supplying, r.Kind); cure.Uncovers {
 				uncovering = append(uncovering, cure)
+			} else {
+				cure.Fix.Automatic = false
+				risky = append(risky, cure)
 			}
 		case t.analysed:
 			cure.Fix.Verified = true
@@ -127,6 +130,10 @@ func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cu
 		unverified = slices.DeleteFunc(unverified, func(c Cure) bool { return len(c.Commands) == 0 && len(c.Edits) == 0 })
 	} else {
 		unverified = append(uncovering, unverified...)
+	}
+	if len(verified)+len(unverified) == 0 {
+		// The next error may lie behind this one, or come of the change. Either way it beats no help at all.
+		unverified = risky[:min(len(risky), 1)]
 	}
 	cures := slices.Concat(verified, unverified[:min(len(unverified), enoughForError+1)])
 	for i := range cures {

@@ -17,13 +17,19 @@ type trial struct {
 	problems []rules.Problem
 }
 
+func (a *adviser) editsPOM(r remedy.Remedy) bool { return len(r.Edits) > 0 && a.Build.Editable() }
+
 func (a *adviser) checkable(r remedy.Remedy) bool {
-	return !r.Blind && (r.Deployment != nil || len(r.Edits) > 0 && a.Build.Editable() || r.Job != nil && a.JobJar() != nil)
+	return !r.Blind && (r.Deployment != nil || a.editsPOM(r) || r.Job != nil && a.JobJar() != nil)
 }
 
 // try applies a remedy once, however many problems propose it.
-func (a *adviser) try(r remedy.Remedy) trial {
-	return a.trials.Get(r.Summary, func() trial {
+func (a *adviser) try(r remedy.Remedy, problem rules.Problem) trial {
+	key := r.Summary
+	if r.Job != nil && !a.editsPOM(r) {
+		key += "\n" + problem.Key // with no POM, the same words stand for whatever change to the JAR this problem needs
+	}
+	return a.trials.Get(key, func() trial {
 		changed, t := apply(a.Scenario, r)
 		if changed != nil && !r.Blind {
 			t.analysed, t.problems = true, rules.Run(analysis.Analyse(*changed))
@@ -54,7 +60,7 @@ func apply(s analysis.Scenario, r remedy.Remedy) (*analysis.Scenario, trial) {
 		s.Deployment = &changed
 		return &s, t
 	case len(r.Edits) > 0 && s.Build.Editable():
-		if t.rebuilt, t.rejected = s.Build.Rebuild(jar, r.Edits...); t.rejected != nil || jar != nil && t.rebuilt.Jar == nil {
+		if t.rebuilt, t.rejected = s.Build.Rebuild(jar, r.Edits...); t.rejected != nil || len(t.rebuilt.Absent) > 0 {
 			return nil, t
 		}
 		s.Build, jar = t.rebuilt.Build, t.rebuilt.Jar

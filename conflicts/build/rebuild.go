@@ -37,11 +37,11 @@ func (b *Build) Rebuild(jar jarscan.Source, edits ...edit.Edit) (*Rebuilt, error
 		return nil, err
 	}
 	after := newBuild(resolver, resolved.Model, resolved.Graph, b.Jar, b.shelf)
-	rebuilt := &Rebuilt{Build: after, Change: change}
+	rebuilt := &Rebuilt{Build: after, Change: change, Absent: after.absentBeyond(b)}
 	if jar == nil {
 		return rebuilt, nil
 	}
-	if rebuilt.Absent = append(after.absentBeyond(b), b.absentBeyond(after)...); len(rebuilt.Absent) > 0 {
+	if rebuilt.Absent = append(rebuilt.Absent, b.absentBeyond(after)...); len(rebuilt.Absent) > 0 {
 		return rebuilt, nil
 	}
 	if lost := b.lostToCompiler(after); lost != "" {
