@@ -224,6 +224,10 @@ func (g *likely) dist() {
 
 func (g *likely) entryClass() {
 	g.because("entry-class", "Flink cannot find the job's main method")
+	if strings.Contains(g.Failure.Message, "must be public") || strings.Contains(g.Failure.Message, "non-public main") {
+		g.try(conflicts.Packaging, "declare "+cmp.Or(g.Class, "the entry class")+" and its main method public, and build the job again")
+		return
+	}
 	g.try(conflicts.Configure, "name the class that has `public static void main` with -c, or as the manifest's Main-Class")
 }
 

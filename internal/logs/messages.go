@@ -60,6 +60,7 @@ var messageRules = []messageRule{
 
 	{EntryClass, programInvocation, "Neither a 'Main-Class', nor a 'program-class' entry was found"},
 	{EntryClass, programInvocation, "The program's entry point class '{class}' was not found"},
+	{EntryClass, programInvocation, "The given program class does not have a main(String[]) method"},
 	{EntryClass, programInvocation, "The class {class} has no main(String[]) method"},
 	{EntryClass, programInvocation, "The class {class} must be public"},
 	{EntryClass, programInvocation, "The class {class} declares a non-{} main method"},
