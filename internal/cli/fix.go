@@ -143,8 +143,12 @@ func (a *app) printDiff(plans []*advice.Plan, folder string) error {
 func (a *app) describePlan(plan *advice.Plan, c inputs.Case) {
 	for _, step := range plan.Steps {
 		label := "edit (checked)"
-		if !step.Fix.Verified {
+		switch {
+		case step.Fix.Verified:
+		case slices.ContainsFunc(plan.Remaining, func(a advice.Advised) bool { return a.Message == step.Finding.Message }):
 			label = "edit (unverified)"
+		default:
+			label = "edit (first step)"
 		}
 		a.say("%s: %s", label, step.Fix.Summary)
 		a.say("  for %s[%s]: %s", step.Finding.Severity, step.Finding.Rule, step.Finding.Message)
