@@ -1,9 +1,12 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan/classfile"
@@ -11,7 +14,7 @@ import (
 
 // FileSystems is Flink's registry of file systems in one process.
 type FileSystems struct {
-	// Registered holds each scheme's factories in order of registration: the last one wins.
+	// Registered holds each scheme's factories by priority, and then in order of registration: the last one wins.
 	Registered map[string][]*Provider
 	// Lost holds the factories that fail to register, by scheme.
 	Lost map[string][]*Provider
@@ -48,16 +51,31 @@ func (r *Run) FileSystems() *FileSystems {
 				fs.Lost[scheme] = append(fs.Lost[scheme], &Provider{Provider: p.Provider, Loader: loader, Failure: aborted})
 			case scheme == "":
 				fs.Open = true
-			case p.Class.Method("getPriority", "()I") >= 0:
-				// Only Flink's native S3 file system states a priority, in order to lose.
-				fs.Registered[scheme] = slices.Insert(fs.Registered[scheme], 0, p)
 			default:
 				fs.Registered[scheme] = append(fs.Registered[scheme], p)
 			}
 		}
 	}
+	for scheme, registered := range fs.Registered {
+		slices.SortStableFunc(registered, func(a, b *Provider) int { return cmp.Compare(r.Priority(a, scheme), r.Priority(b, scheme)) })
+	}
 	r.fileSystems = fs
 	return fs
+}
+
+// Priority ranks a factory among those for its scheme, as Flink does from 2.3.
+func (r *Run) Priority(factory *Provider, scheme string) int {
+	if !r.facts.Installation().Version.AtLeast("2.3") {
+		return 0
+	}
+	if priority, err := strconv.Atoi(r.Config.Get(flink.PriorityKey(scheme, classfile.Dotted(factory.Class.Name)))); err == nil {
+		return priority
+	}
+	// Only Flink's native S3 file system states a priority, in order to lose.
+	if stated := link.FindMethod(factory.Class, "getPriority", "()I"); stated.Class != nil && !stated.Class.IsInterface() {
+		return -1
+	}
+	return 0
 }
 
 // WriterRefusal returns the message with which a factory's file system refuses a recoverable writer.

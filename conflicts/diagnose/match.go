@@ -21,6 +21,9 @@ func (t trial) match(f *logs.Failure, proof analysis.Proof) *rules.Problem {
 	if p := t.find(t.test(f, proof)); p != nil {
 		return p
 	}
+	if symbol := t.lostCallback(f); symbol != "" {
+		return t.find(func(p *rules.Problem) bool { return p.Rule == "flink-version" && p.Symbol == symbol })
+	}
 	for _, cause := range t.Causes {
 		if slices.ContainsFunc(breaksOf(cause), func(b analysis.Break) bool { return proof.Proves(b.Break) }) {
 			return t.find(func(p *rules.Problem) bool { return p.Key == cause.Key() })
@@ -30,6 +33,24 @@ func (t trial) match(f *logs.Failure, proof analysis.Proof) *rules.Problem {
 		return t.match(f.Reason, proofOf(f.Reason))
 	}
 	return nil
+}
+
+// lostCallback names the method that Flink no longer calls, if a frame of a NullPointerException reads a field that it alone sets.
+func (t trial) lostCallback(f *logs.Failure) string {
+	if f.Exception != rules.NullPointer {
+		return ""
+	}
+	for _, lost := range t.LostCallbacks() {
+		for _, frame := range f.Frames {
+			// From Java 15 the message names the null. A local variable may hold any field's value.
+			if slices.ContainsFunc(lost.Reads(classfile.Symbol{Class: classfile.Internal(frame.Class), Name: frame.Method}), func(field string) bool {
+				return !strings.Contains(f.Message, `because "this.`) || strings.Contains(f.Message, "."+field+`" is null`)
+			}) {
+				return link.Describe(lost.Method.Symbol())
+			}
+		}
+	}
+	return ""
 }
 
 // find returns the first problem that passes a test. It looks, too, among those for which another of the same key speaks.

@@ -53,6 +53,9 @@ func (g *likely) unrelated() {
 	default:
 		unrelated(&g.Finding, "no class, factory or file system is at fault in the trace", "start from the innermost cause, in "+cmp.Or(g.Caller.Class, "the code that threw it"))
 		g.Finding.Message = "nothing in this failure points to the class path"
+		if g.Exception == rules.NullPointer && strings.HasPrefix(g.log.Flink, "2.") && hasFrame(g.Failure, "org.apache.flink.streaming.api.operators.") {
+			g.note("Flink 2 never calls open(Configuration), so a function that is built for Flink 1 may not have been set up")
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package remedy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func (p Proposer) forUnfit(c *analysis.Cause) []Remedy {
 	remedies = slices.Concat(remedies, p.Align(c.Used, c.User), guesses(p.Align(c.User, c.Used)), p.Nearby(c.Used), p.Nearby(c.User))
 	switch {
 	case c.Used.InJob() && !c.User.Own && len(p.Requested(c.Used, c.User)) == 0 && c.Used.Node == nil:
-		return append(remedies, Say(conflicts.Version, fmt.Sprintf("use the version of %s that %s was built against", subject(c.Used), c.User.Label())))
+		return append(remedies, Say(conflicts.Version, fmt.Sprintf("use the version of %s that %s was built against", cmp.Or(c.Used.Artifact, c.Used.Label()), c.User.Label())))
 	case c.Used.InJob() && !c.User.Own:
 		return append(remedies, Say(conflicts.Relocate, fmt.Sprintf(
 			"if no one version of %s suits all its users, shade %s in a module of its own, with a relocated copy of the version that it needs",

@@ -99,6 +99,19 @@ func (p Proposer) ForBundledHadoop() []Remedy {
 	for _, node := range p.provideAll(stock.IsHadoopModule) {
 		r.Edits = append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
 	}
+	var carriers []string
+	for _, holder := range p.Build.Holders(stock.RPCEngine + ".class") {
+		if node := holder.Node; holder.Packed && !stock.IsHadoopModule(node.Group, node.Artifact) {
+			carriers, r.Edits = append(carriers, node.Artifact), append(r.Edits, edit.SetScope{Artifact: node.Coordinates, Scope: pom.Provided})
+		}
+	}
+	if carriers != nil {
+		r.Summary = "declare " + strings.Join(carriers, " and ") + ", with Hadoop inside, as provided"
+		if len(r.Edits) > len(carriers) {
+			r.Summary += ", and the Hadoop modules too"
+		}
+		r.Caveats = []string{"if the job uses more of " + carriers[0] + " than Hadoop, the cluster needs it: a file system in plugins/, anything else in lib/"}
+	}
 	return []Remedy{r, p.Set(flink.KeyIncludeUserJar, flink.IncludeDisabled)}
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
-	part, line := c.Culprit, p.Installation().Version.Line()
+	part := c.Culprit
 	guava := pom.Coordinates{Group: stock.Group, Artifact: "flink-shaded-guava", Version: stock.ShadedGuava(c.Target.Name)}
 	switch {
 	case part.Own && guava.Version != "":
@@ -30,7 +30,7 @@ func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
 		own := p.OfThisFlink(stock.RuntimeModule(part.Archive.Source))
 		return []Remedy{p.Swap(part.Archive, p.Install(own, "lib"), own.Artifact+" "+own.Version)}
 	case !part.InJob():
-		remedies := []Remedy{p.OnCluster(conflicts.ClusterReplace, fmt.Sprintf("replace %s with its build for Flink %s", part.Label(), line), nil)}
+		remedies := p.ForOtherFlink(part)
 		if Installed(part.Archive) && hasOtherCopy(c) {
 			remedies = slices.Insert(remedies, 0, Guess(p.RemoveJar(part.Archive)))
 		}
@@ -38,6 +38,17 @@ func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
 			remedies = append(remedies, p.Install(guava, "lib"))
 		}
 		return remedies
+	case guava.Version != "":
+		return p.ForOtherFlink(part, Add(guava.Name()+":"+guava.Version))
+	}
+	return p.ForOtherFlink(part)
+}
+
+// ForOtherFlink lists the ways to replace a library that is built for another Flink. The stopgaps follow those that name a build.
+func (p Proposer) ForOtherFlink(part analysis.Part, stopgaps ...Remedy) []Remedy {
+	line := p.Installation().Version.Line()
+	if !part.InJob() {
+		return []Remedy{p.OnCluster(conflicts.ClusterReplace, fmt.Sprintf("replace %s with its build for Flink %s", part.Label(), line), nil)}
 	}
 	remedies := p.ForThisFlink(part)
 	if len(remedies) == 0 {
@@ -46,10 +57,28 @@ func (p Proposer) forOtherFlink(c *analysis.Cause) []Remedy {
 	if part.Node != nil && len(part.Node.Path()) > 1 {
 		remedies = slices.Concat(guesses(p.ForThisFlink(p.DependencyPart(part.Node.Path()[0]))), remedies)
 	}
-	if guava.Version != "" {
-		remedies = append(remedies, Add(guava.Name()+":"+guava.Version))
+	return slices.Concat(remedies, stopgaps, p.anyBuild(part))
+}
+
+// ForDeclaredRelease is for a dependency of which only the coordinates say that it is for another Flink.
+func (p Proposer) ForDeclaredRelease(part analysis.Part) []Remedy {
+	return append(p.ForThisFlink(part), p.anyBuild(part)...)
+}
+
+// anyBuild is the advice of last resort. It is left out where ForThisFlink says the same more exactly, and no trial can rule that out.
+func (p Proposer) anyBuild(part analysis.Part) []Remedy {
+	version, exact := p.withThisFlink(part)
+	absent := func(c pom.Coordinates) bool {
+		c.Version = version
+		return p.Build.Source(c) == nil
 	}
-	return append(remedies, Say(conflicts.Version, fmt.Sprintf("use a release of %s that is built for Flink %s", subject(part), line)))
+	untried := exact && (absent(part.Coordinates) || slices.ContainsFunc(p.Build.Artifacts(), func(node *tree.Node) bool {
+		return MovesWithFlink(node) && p.Build.Bundles(node) && absent(node.Coordinates)
+	}))
+	if renamed, ok := p.namedForCluster(part); untried || ok && len(p.replaceBuild(part, renamed).Edits) == 0 {
+		return nil
+	}
+	return []Remedy{Say(conflicts.Version, fmt.Sprintf("use a release of %s that is built for Flink %s", subject(part), p.Installation().Version.Line()))}
 }
 
 // OfThisFlink returns the coordinates of one of Flink's modules in the cluster's version.
@@ -57,13 +86,16 @@ func (p Proposer) OfThisFlink(module string) pom.Coordinates {
 	return pom.Coordinates{Group: stock.Group, Artifact: module, Version: p.Installation().Version.String()}
 }
 
+// MovesWithFlink reports whether a direct dependency is a module that each release of Flink publishes under its own version.
+func MovesWithFlink(node *tree.Node) bool {
+	return node.Group == stock.Group && len(node.Path()) == 1 && strings.HasPrefix(node.Version, BuiltFor(node.Coordinates)+".") &&
+		(!node.Packaged() || !stock.IsExternalConnector(node.Artifact))
+}
+
 // RebuildForCluster moves the Flink modules that the job is compiled against to the cluster's version.
 // broken says that its source uses something which that version lacks.
 func (p Proposer) RebuildForCluster(broken bool) Remedy {
-	nodes := slices.DeleteFunc(slices.Clone(p.Build.Artifacts()), func(node *tree.Node) bool {
-		return node.Group != stock.Group || len(node.Path()) > 1 || !strings.HasPrefix(node.Version, BuiltFor(node.Coordinates)+".") ||
-			node.Packaged() && !stock.IsRuntimeArtifact(node.Group, node.Artifact) && strings.Contains(node.Artifact, "connector")
-	})
+	nodes := slices.DeleteFunc(slices.Clone(p.Build.Artifacts()), func(node *tree.Node) bool { return !MovesWithFlink(node) })
 	r, _ := p.AtClusterVersion(Remedy{Kind: conflicts.Version}, nodes)
 	r.Summary = "build the job against Flink " + p.Installation().Version.String()
 	if broken {
@@ -136,4 +168,26 @@ func (p Proposer) otherBuild(part analysis.Part, quality string) Remedy {
 
 func newerJava(c *analysis.Cause) Remedy {
 	return Say(conflicts.Configure, fmt.Sprintf("run the cluster and the client on Java %d or later (env.java.home)", c.Target.Release()))
+}
+
+// OpenModules adds JVM options that Flink's own code needs. submitted says that only the submission's -D has lost them.
+func (p Proposer) OpenModules(options []string, submitted bool) []Remedy {
+	inst, added := p.Installation(), strings.Join(options, " ")
+	key := inst.Version.KeyName(flink.KeyJavaOptions)
+	if submitted {
+		r := p.Set(key, strings.TrimSpace(p.Runs[len(p.Runs)-1].Config.Get(flink.KeyJavaOptions)+" "+added))
+		r.Summary = "add " + added + " to the submission's -D" + key + ", which replaces the configuration's"
+		return []Remedy{r}
+	}
+	r := p.OnCluster(conflicts.Configure, "add "+added+" to "+key+" in the cluster's configuration", func(i *flink.Installation) *flink.Installation {
+		changed := *i
+		changed.Config = i.Config.With(map[string]string{key: i.Config.Get(flink.KeyJavaOptions) + " " + added})
+		return &changed
+	})
+	if inst.Version.AtLeast("1.18") {
+		r.Caveats = append(r.Caveats, "jobs may need the other options that the distribution ships under that key")
+	} else {
+		r.Caveats = append(r.Caveats, "Flink supports Java 17 from 1.18, whose configuration has the other options that jobs may need; Java 11 needs none")
+	}
+	return []Remedy{r}
 }

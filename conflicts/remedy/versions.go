@@ -2,14 +2,11 @@ package remedy
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
-	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/pom"
 	"flinkvet/pom/edit"
@@ -111,7 +108,7 @@ func (p Proposer) Align(library, user analysis.Part) []Remedy {
 		return nil
 	}
 	wanted := p.Requested(library, user)
-	if sameFamily(library.Group, user.Group) && user.Version != library.Version {
+	if SameFamily(library.Group, user.Group) && user.Version != library.Version {
 		wanted = distinct(append(wanted, user.Version))
 	}
 	var remedies []Remedy
@@ -127,7 +124,8 @@ func (p Proposer) Align(library, user analysis.Part) []Remedy {
 	return remedies
 }
 
-func sameFamily(a, b string) bool {
+// SameFamily reports whether two groups are those of one project.
+func SameFamily(a, b string) bool {
 	parent := func(group string) string { return group[:max(strings.LastIndexByte(group, '.'), 0)] }
 	return a != "" && (a == b && a != "org.apache.commons" || strings.Count(a, ".") > 2 && parent(a) == parent(b))
 }
@@ -148,53 +146,6 @@ func (p Proposer) Nearby(part analysis.Part) []Remedy {
 func (p Proposer) Older(part analysis.Part) []Remedy {
 	older, _ := p.local(part)
 	return tries(part, older)
-}
-
-// flinkLine matches a Flink release line inside an artifact's name or at the end of a connector's version.
-var flinkLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(-|flink)(1\.(?:1[0-9]|20)|2\.[0-9])($|[-_])`) })
-
-// BuiltFor returns the Flink release line that an artifact's coordinates say it was built for, or "".
-func BuiltFor(c pom.Coordinates) string {
-	if !strings.Contains(c.Group+c.Artifact, "flink") || strings.HasPrefix(c.Artifact, "flink-shaded") || c.Artifact == "force-shading" {
-		return ""
-	}
-	name, _ := stock.SplitScala(c.Artifact)
-	// A number in a name may be that of the system which a connector talks to, unless it follows "flink" or ends the name.
-	if match := flinkLine().FindStringSubmatch(name); match != nil &&
-		(match[1] == "flink" || strings.Contains(name, "flink"+match[0]) || strings.HasSuffix(name, match[0]) && !strings.Contains(name, "hbase")) {
-		return match[2]
-	}
-	if match := flinkLine().FindStringSubmatch(c.Version); match != nil {
-		return match[2]
-	}
-	version, _ := flink.ParseVersion(c.Version)
-	// Flink's subprojects share its group, but number their releases themselves.
-	subproject := slices.ContainsFunc([]string{"cdc", "flink-ml-", "statefun", "operator", "autoscaler"}, func(word string) bool { return strings.Contains(c.Artifact, word) })
-	if match := flinkLine().FindStringSubmatch("-" + version.Line()); match != nil && c.Group == stock.Group && !subproject {
-		return match[2]
-	}
-	return ""
-}
-
-// ForThisFlink lists the builds of a connector or library that are made for the cluster's release.
-func (p Proposer) ForThisFlink(part analysis.Part) []Remedy {
-	line, built := p.Installation().Version.Line(), BuiltFor(part.Coordinates)
-	var remedies []Remedy
-	if built != "" && built != line && strings.Contains(part.Artifact, built) {
-		remedies = append(remedies, Replace(part, strings.Replace(part.Artifact, built, line, 1)))
-	}
-	for _, version := range slices.Backward(p.Build.Versions(part.Coordinates)) {
-		c := part.Coordinates
-		if c.Version = version; version != part.Version && BuiltFor(c) == line && version != p.clusterVersion("") {
-			remedies = append(remedies, SetVersion(part, version))
-		}
-	}
-	// Connectors left Flink's own releases in 1.18; formats and libraries are still part of them.
-	external := strings.Contains(part.Artifact, "connector") && p.Installation().Version.AtLeast("1.18")
-	if version := p.clusterVersion(""); part.Group == stock.Group && strings.HasPrefix(part.Version, built+".") && version != "" && built != line && !external {
-		remedies = slices.Insert(remedies, 0, SetVersion(part, version))
-	}
-	return remedies
 }
 
 // ForThisScala replaces every direct dependency that is built for another Scala.

@@ -51,7 +51,7 @@ var bundledFlink = Rule{
 			p.Symbol, p.Throws, p.Detail = classfile.Dotted(stock.ConfigurationReader), stock.BadConfiguration, "The Flink config file '"+sought+"' does not exist."
 			p.Notes = []string{fmt.Sprintf("on YARN the job's copy takes the place of the cluster's and looks for %s, but the client ships %s", sought, written)}
 		} else if r, class, field := f.UnwrittenField(); class != nil {
-			p.Severity, p.Process, p.Throws, p.Symbol = conflicts.Error, r.Name, "java.lang.NullPointerException", classfile.Dotted(class.Name)+"."+field
+			p.Severity, p.Process, p.Throws, p.Symbol = conflicts.Error, r.Name, NullPointer, classfile.Dotted(class.Name)+"."+field
 			p.Notes = []string{fmt.Sprintf("the %s reads the client's %s with the job's copy of that class, whose field %s the client does not write",
 				r.Name, classfile.SimpleName(class.Name), field)}
 		}

@@ -74,7 +74,10 @@ func proposeEntryClass(p remedy.Proposer) []remedy.Remedy {
 		// Which of several jobs is meant is for the user to say.
 		r := remedy.Say(conflicts.Configure, "name the job's class with -c, and see that the build packs it")
 		if shown := min(len(candidates), conflicts.RelatedShown); shown > 0 {
-			r.Summary = fmt.Sprintf("name the job's class with -c: the JAR has %d with a main method, such as %s", len(candidates), strings.Join(candidates[:shown], ", "))
+			r.Summary = "name the job's class with -c; these have a main method and use Flink: " + strings.Join(candidates[:shown], ", ")
+			if shown < len(candidates) {
+				r.Summary += fmt.Sprintf(" and %d more", len(candidates)-shown)
+			}
 		}
 		return []remedy.Remedy{r}
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"flinkvet/conflicts"
@@ -17,8 +18,10 @@ var flinkVersion = Rule{
 	ID:    "flink-version",
 	Title: "The job, a connector or a JAR in lib/ is built for another Flink release",
 	Explanation: "Flink's internal classes, its shaded Guava and, in 2.0, much of its API change between releases. It is an error where a path meets such a change, " +
-		"and a warning where only the version numbers differ. A Flink JAR left in `lib/` by an upgrade comes before `flink-dist` and hides its classes.",
-	Exceptions: []string{"java.lang.NoClassDefFoundError: org/apache/flink/shaded/guava30/", "java.lang.AbstractMethodError", "java.lang.NoSuchMethodError: org.apache.flink."},
+		"or where a callback that this release never calls, such as `open(Configuration)` from 2.0, leaves a field null that is then used. Any other such callback is a warning. " +
+		"Version numbers that merely differ are a warning before the first build, and for a bundled module of another major release; otherwise they are a note. " +
+		"A Flink JAR left in `lib/` by an upgrade comes before `flink-dist` and hides its classes.",
+	Exceptions: []string{"java.lang.NoClassDefFoundError: org/apache/flink/shaded/guava30/", "java.lang.AbstractMethodError", "java.lang.NoSuchMethodError: org.apache.flink.", NullPointer},
 	Cures:      "Use the build for the cluster's release, and remove leftovers from `lib/`. Where no such build exists, the `flink-shaded-guava` that the connector needs can be added beside the cluster's.",
 	Claims: func(c *analysis.Cause) bool {
 		return c.Blame == analysis.OtherFlink || c.Blame == analysis.Displacing && strings.HasPrefix(c.Displaced().Name, stock.Package)
@@ -33,7 +36,9 @@ var flinkVersion = Rule{
 		}
 		return fmt.Sprintf("%s is built for another Flink than %s: it needs %s", c.Culprit, version, link.Describe(c.Symbol))
 	},
-	Check: func(f *analysis.Facts) []Problem { return append(checkLeftovers(f), checkDeclaredReleases(f)...) },
+	Check: func(f *analysis.Facts) []Problem {
+		return slices.Concat(checkLeftovers(f), checkLostCallbacks(f), checkDeclaredReleases(f))
+	},
 }
 
 // checkLeftovers finds Flink's own classes in lib/ in a build that differs from the distribution's.
@@ -69,20 +74,32 @@ func checkDeclaredReleases(f *analysis.Facts) []Problem {
 		if built == "" || built == line || !f.Installation().Version.Known() || len(node.Path()) > 1 || node.Scope == pom.Test {
 			continue
 		}
-		// With a JAR, linking has shown whether the difference matters.
 		p := Problem{Key: part.Key(), Finding: conflicts.Finding{
-			Severity: conflicts.Note, Message: fmt.Sprintf("%s is for Flink %s, but %s %s", part.Label(), built, whose, line),
-		}, Remedies: func(p remedy.Proposer) []remedy.Remedy {
-			return append(p.ForThisFlink(part), remedy.Say(conflicts.Version, "use the release of "+node.Artifact+" that is built for Flink "+line))
-		}}
-		if stock.IsRuntimeArtifact(node.Group, node.Artifact) {
+			Severity: releaseSeverity(f, part, built), Message: fmt.Sprintf("%s is for Flink %s, but %s %s", part.Label(), built, whose, line),
+		}, Remedies: func(p remedy.Proposer) []remedy.Remedy { return p.ForDeclaredRelease(part) }}
+		p.blame(f, part)
+		// Flink's own modules move together, so they are one problem, unless a break speaks for this one.
+		broken := slices.ContainsFunc(f.Causes, func(c *analysis.Cause) bool { return c.Key() == p.Key && c.Severity != conflicts.Note })
+		if stock.IsRuntimeArtifact(node.Group, node.Artifact) || remedy.MovesWithFlink(node) && !broken {
 			p.Key, p.Remedies = "flink release", func(p remedy.Proposer) []remedy.Remedy { return []remedy.Remedy{p.RebuildForCluster(false)} }
 		}
-		if f.Job == nil {
-			p.Severity = conflicts.Warning
+		if at := slices.IndexFunc(problems, func(first Problem) bool { return first.Key == p.Key && first.Severity == p.Severity }); at >= 0 {
+			problems[at].Relate(node.Artifact)
+		} else {
+			problems = append(problems, p)
 		}
-		p.blame(f, part)
-		problems = append(problems, p)
 	}
 	return problems
+}
+
+// releaseSeverity grades a dependency for the release line built, which is not the cluster's.
+func releaseSeverity(f *analysis.Facts, part analysis.Part, built string) conflicts.Severity {
+	version := f.Installation().Version
+	otherMajor := leadingNumbers(built, 1) != leadingNumbers(version.Line(), 1)
+	mayCover := strings.Contains(part.Artifact, built) && version.AtLeast(built) && !otherMajor && !(remedy.Proposer{Facts: f}).HasBuildForCluster(part)
+	// With a JAR, linking has shown whether the difference matters, but for what Flink loads by name.
+	if f.Job == nil && !mayCover || otherMajor && part.InJob() {
+		return conflicts.Warning
+	}
+	return conflicts.Note
 }

@@ -16,12 +16,14 @@ var javaVersion = Rule{
 	ID:    "java-version",
 	Title: "Code needs another Java than the cluster has",
 	Explanation: "A class file is too new for the cluster's Java, or it uses a class or method that this Java lacks. Compiling on a new JDK with `source` and `target` " +
-		"but no `release` gives the second kind. JAXB and its neighbours left the JDK in 11, and JDK-internal packages are closed from 16.",
+		"but no `release` gives the second kind. JAXB and its neighbours left the JDK in 11, and JDK-internal packages are closed from 16. " +
+		"On Java 17 and later Flink itself needs `--add-exports` and `--add-opens` options: before 1.18 the cluster does not start without them, and from 1.20 no job does, " +
+		"as when `env.java.opts.all` is overwritten. That is only a warning if the JDK was merely found on this machine.",
 	Exceptions: []string{
 		"java.lang.UnsupportedClassVersionError", "java.lang.NoSuchMethodError: java.nio.ByteBuffer.flip()",
-		"java.lang.NoClassDefFoundError: javax/xml/bind/", "java.lang.IllegalAccessError: … does not export",
+		"java.lang.NoClassDefFoundError: javax/xml/bind/", "java.lang.IllegalAccessError: … does not export", "java.lang.reflect.InaccessibleObjectException",
 	},
-	Cures:  "Set `maven.compiler.release` to the cluster's Java, use a release of the library that supports it, or add the module that left the JDK as a dependency.",
+	Cures:  "Set `maven.compiler.release` to the cluster's Java, use a release of the library that supports it, or add the module that left the JDK as a dependency. Keep the options that Flink ships in `env.java.opts.all`, and add your own to them.",
 	Claims: func(c *analysis.Cause) bool { return c.Blame == analysis.OtherJava },
 	Words: func(f *analysis.Facts, c *analysis.Cause) string {
 		release := f.Installation().JDK.Release
@@ -33,7 +35,9 @@ var javaVersion = Rule{
 		}
 		return fmt.Sprintf("%s uses %s, which Java %d lacks", c.User, link.Describe(c.Symbol), release)
 	},
-	Check: checkDepartedImplementations,
+	Check: func(f *analysis.Facts) []Problem {
+		return append(checkClosedModules(f), checkDepartedImplementations(f)...)
+	},
 }
 
 // checkDepartedImplementations finds calls to an API that is still on the class path, though the JDK no longer has the code behind it.

@@ -32,7 +32,11 @@ var missingFactory = Rule{
 			}
 			spare, declared := spareFactory(f, use), declaredFactory(f, use, false)
 			if declared != nil {
-				p.Message += fmt.Sprintf(": %s is %s, but the cluster lacks it", declared.Artifact, declared.Scope)
+				if declared.Packaged() {
+					p.Message += fmt.Sprintf(": it is in %s, which packaging leaves out", declared.Artifact)
+				} else {
+					p.Message += fmt.Sprintf(": %s is %s, but the cluster lacks it", declared.Artifact, declared.Scope)
+				}
 				p.blame(f, f.DependencyPart(declared))
 			}
 			if spare != nil {

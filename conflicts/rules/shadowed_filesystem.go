@@ -17,7 +17,7 @@ var shadowedFilesystem = Rule{
 	ID:    "shadowed-filesystem",
 	Title: "One file system silently takes a scheme from another",
 	Explanation: "The last factory to register wins a scheme, and plugins register after `lib/`. A stray `plugins/oss-fs-hadoop` thus overrides the OSS file system " +
-		"of a vendor's distribution, such as Jindo. Before Flink 1.16 it has no recoverable writer, so every file sink fails.",
+		"of a vendor's distribution, such as Jindo. Before Flink 1.16 it has no recoverable writer, so every file sink fails. From 2.3, `fs.SCHEME.priority.CLASS` decides first.",
 	Exceptions: []string{"java.lang.UnsupportedOperationException: " + stock.NoHadoopWriter},
 	Cures:      "Remove the plugin's folder, on every node.",
 	Check: func(f *analysis.Facts) []Problem {
@@ -49,7 +49,9 @@ func shadowing(f *analysis.Facts, r *analysis.Run, scheme string, winner, loser 
 		return []remedy.Remedy{p.RemoveJar(won)}
 	}}
 	bothPlugins := won.Role == flink.RolePlugin && lost.Role == flink.RolePlugin
-	if bothPlugins {
+	if r.Priority(winner, scheme) != r.Priority(loser, scheme) {
+		bothPlugins, p.Severity, p.Loaded.Why = false, conflicts.Note, "it has the higher priority"
+	} else if bothPlugins {
 		p.Loaded.Why = "or the other: it depends on the order in which the folders are listed"
 		p.Severity = conflicts.Note // Flink's own manual pairs its two S3 plugins
 	}

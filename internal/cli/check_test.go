@@ -131,7 +131,7 @@ spec:
   job: {jarURI: "local:///opt/flink/usrlib/orders.jar"}
 `)
 	_, complaint := w.run(2, "check deployment.yaml --flink-home flink")
-	w.holds(complaint, "deployment.yaml: line 7", "--jar")
+	w.holds(complaint, "deployment.yaml: line 7", "an image that was not read", "--jar")
 	w.write("flink/usrlib/orders.jar", w.content("good.jar"))
 	a := w.report(0, "check deployment.yaml --flink-home flink --fail-on note").Assumptions
 	w.is([]string{a.Target, a.ResolveOrder}, "[kubernetes-application parent-first]")

@@ -44,7 +44,7 @@ func FindJDK(o Options, config Config) (jarscan.JDK, error) {
 		}
 		return jdk, err
 	}
-	for _, home := range []string{o.hostPath(config, "env.java.home"), o.getenv("JAVA_HOME"), homeOfCommand(o.getenv, "java")} {
+	for _, home := range []string{o.hostPath(config, keyJavaHome), o.getenv("JAVA_HOME"), homeOfCommand(o.getenv, "java")} {
 		if home == "" {
 			continue
 		}

@@ -1,6 +1,9 @@
 package flink
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The configuration keys that shape class loaders.
 const (
@@ -21,12 +24,17 @@ const (
 // KeyJavaOptions holds the options of every JVM.
 const KeyJavaOptions = "env.java.opts.all"
 
+const keyJavaHome = "env.java.home"
+
+// PriorityKey returns the key that ranks a factory among those for one scheme.
+func PriorityKey(scheme, factory string) string { return "fs." + scheme + ".priority." + factory }
+
 var patternKeys = []string{KeyParentFirst, KeyMoreParentFirst, KeyPluginParentFirst, KeyMorePluginPatterns}
 
 // locationKeys hold lists of paths or URLs of JARs.
 var locationKeys = []string{KeyClasspaths, KeyArtifacts, KeyShipFiles, KeyProvidedLib, KeyProvidedUsrlib}
 
-var analysedKeys = slices.Concat([]string{KeyTarget, KeyResolveOrder, KeyIncludeUserJar}, locationKeys, patternKeys)
+var analysedKeys = slices.Concat([]string{KeyTarget, KeyResolveOrder, KeyIncludeUserJar, keyJavaGuessed}, locationKeys, patternKeys)
 
 // renamedKey is a key whose older name still counts. Before since, only the older name does.
 type renamedKey struct{ key, old, since string }
@@ -40,7 +48,9 @@ var renamedKeys = []renamedKey{
 }
 
 // AnalysedKey reports whether the model of the class loaders reads a configuration key.
-func AnalysedKey(key string) bool { return slices.Contains(analysedKeys, newestName(key)) }
+func AnalysedKey(key string) bool {
+	return slices.Contains(analysedKeys, newestName(key)) || strings.HasPrefix(key, "fs.") && strings.Contains(key, ".priority.")
+}
 
 // NamesLocations reports whether a key's value is a list of paths or URLs of JARs.
 func NamesLocations(key string) bool { return slices.Contains(locationKeys, newestName(key)) }

@@ -21,7 +21,8 @@ type cluster struct {
 	*flink.Installation
 	record
 	// files maps locations inside an image to their copies.
-	files map[string]string
+	files   map[string]string
+	isImage bool
 }
 
 // place is where a cluster is: a path, or an image to pull.
@@ -82,6 +83,8 @@ func (r *Reader) openCluster(ctx context.Context, at place, q *request, read fun
 		if folder, err = r.unpack(ctx, at, q); err == nil {
 			c.files = folder.Files
 			c.Installation, err = folder.Read(o)
+			o = folder.Options(o)
+			c.isImage = o.ImageRoot != ""
 		}
 	case snapshot.Is(at.path):
 		if c.Installation, err = r.shelf.Snapshots.Open(at.path); err == nil {
@@ -91,6 +94,12 @@ func (r *Reader) openCluster(ctx context.Context, at place, q *request, read fun
 		err = fmt.Errorf("%s: not a Flink installation, a snapshot, a distribution archive or a saved image", at.path)
 	default:
 		c.Installation, err = read(at.path, o)
+	}
+	if err == nil {
+		if !snapshot.Is(at.path) {
+			c.Config = c.Config.WithMachine(o)
+		}
+		c.Config = c.Config.WithRequest(o)
 	}
 	c.read("cluster", cmp.Or(at.image, at.path))
 	return c, err

@@ -84,6 +84,9 @@ func (r *Reader) findSubmitted(q *request, awaitCluster func() (*cluster, error)
 	switch {
 	case q.resource != nil:
 		_, err = q.resource.Jar(nil)
+		if on == nil || !on.isImage {
+			err = errors.New(strings.Replace(err.Error(), "is not in the image "+q.resource.Image, "names a file of an image that was not read", 1))
+		}
 		return nil, fmt.Errorf("%w with --jar", err)
 	case q.Jar == "":
 		return nil, fmt.Errorf("no JAR in usrlib/ has %s; name the job's JAR before --", cmp.Or(q.EntryClass, "a main class"))
@@ -176,6 +179,8 @@ func (r *Reader) openProject(q *request, graphs []*tree.Graph) ([]Case, error) {
 		return r.openModules(project, q.EntryClass, graphs)
 	case isGradleProject(project):
 		return r.openGradle(project, q.EntryClass)
+	case isFile(filepath.Join(project, "build.sbt")):
+		return nil, fmt.Errorf("%s: an sbt build is not read; name the JAR that `sbt assembly` makes", project)
 	case q.project == "":
 		return nil, ErrNoJob
 	case flink.IsHome(project):

@@ -49,7 +49,11 @@ var DepartedAPIs = map[string]DepartedAPI{"javax/xml/bind/JAXBContext": {
 }}
 
 // JavaOptionKeys hold JVM options, among them --add-opens and --add-exports.
-var JavaOptionKeys = []string{flink.KeyJavaOptions, "env.java.opts", "env.java.default-opts.all", "env.java.opts.taskmanager", "env.java.opts.client"}
+var JavaOptionKeys = []string{
+	flink.KeyJavaOptions, "env.java.opts", "env.java.opts.jobmanager", "env.java.opts.taskmanager", "env.java.opts.client",
+	"env.java.default-opts.all", "env.java.default-opts.jobmanager", "env.java.default-opts.taskmanager",
+	"containerized.master.env.JDK_JAVA_OPTIONS", "containerized.master.env.JAVA_TOOL_OPTIONS", flink.KeyOuterJavaOptions,
+}
 
 // JDKOnly holds the prefixes of classes that only a JDK can supply.
 var JDKOnly = []string{"java/", "jdk/", "sun/"}
