@@ -118,7 +118,7 @@ func catchOf(class string) Catch {
 		return CatchNoField
 	case "java/lang/AbstractMethodError", "java/lang/IllegalAccessError", "java/lang/InstantiationError":
 		return CatchIncompatible
-	case "java/lang/UnsupportedClassVersionError", "java/lang/VerifyError", "java/lang/ClassFormatError":
+	case "java/lang/UnsupportedClassVersionError", "java/lang/VerifyError", "java/lang/ClassFormatError", "java/lang/UnsatisfiedLinkError":
 		return CatchOtherLinkage
 	case "java/util/ServiceConfigurationError":
 		return CatchService

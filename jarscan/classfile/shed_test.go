@@ -2,6 +2,7 @@ package classfile
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"reflect"
 	"runtime"
@@ -39,12 +40,10 @@ func TestAShedClassReadsItsBytesAgain(t *testing.T) {
 
 func TestAShedClassWhoseBytesAreLostHasNoCode(t *testing.T) {
 	data := javatest.Compile(t, shedSource)["job/J.class"]
-	for name, reread := range map[string]func() ([]byte, error){
-		"unreadable": func() ([]byte, error) { return nil, io.ErrUnexpectedEOF },
-		"changed":    func() ([]byte, error) { return data[:len(data)-1], nil },
-	} {
-		if _, err := shedAndCollected(t, data, reread).Code(); err == nil {
-			t.Errorf("%s: no error", name)
-		}
+	if _, err := shedAndCollected(t, data, func() ([]byte, error) { return nil, io.ErrUnexpectedEOF }).Code(); !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("unreadable: %v", err)
+	}
+	if _, err := shedAndCollected(t, data, func() ([]byte, error) { return data[:len(data)-1], nil }).Code(); err == nil {
+		t.Error("changed: no error")
 	}
 }
