@@ -111,7 +111,7 @@ func (a *adviser) choose(problem rules.Problem, candidates []remedy.Remedy) []Cu
 		switch next := a.newError(t.problems); {
 		case t.rejected != nil, remains(problem, t.problems), !t.analysed && r.Guess, next != nil && problem.Severity != conflicts.Error:
 		case next != nil:
-			cure.Fix.Caveats = append(cure.Fix.Caveats, "it cures this, and the job then gets as far as the next error: "+next.Message)
+			cure.Fix.Caveats = append(cure.Fix.Caveats, "the job then gets past this, as far as the next error: "+next.Message)
 			if cure.Uncovers = !r.Guess && slices.Contains(supplying, r.Kind); cure.Uncovers {
 				uncovering = append(uncovering, cure)
 			} else {

@@ -1,6 +1,10 @@
 package analysis
 
-import "flinkvet/jarscan/classfile"
+import (
+	"strings"
+
+	"flinkvet/jarscan/classfile"
+)
 
 // unknownText stands for a part of a string that is not a constant, as it does in the JVM's own concatenation recipes.
 const unknownText = "\x01"
@@ -31,5 +35,22 @@ func (s *builderStack) follow(call classfile.Symbol, given int, mentions []menti
 		mentions[given].continues = true
 	case call.Name == "append" && *top >= 0:
 		mentions[*top].built += unknownText
+	}
+}
+
+func isFormatting(call classfile.Symbol) bool {
+	return call.Class == "java/lang/String" && (call.Name == "format" || call.Name == "formatted")
+}
+
+// format fills in a format from the strings after it, if they are all its arguments.
+func format(mentions []mention) {
+	pieces := strings.Split(mentions[0].text, "%s")
+	if len(pieces) != len(mentions) || strings.Count(mentions[0].text, "%") != len(mentions)-1 {
+		return
+	}
+	mentions[0].built = pieces[0]
+	for i := 1; i < len(mentions); i++ {
+		mentions[0].built += mentions[i].text + pieces[i]
+		mentions[i].continues = true
 	}
 }

@@ -138,6 +138,9 @@ func (f *Facts) IsOwn(class *link.Class) bool {
 	return class.Archive != nil && class.Archive.Role == flink.RoleJob && f.isOwn(class.Name)
 }
 
+// IsOwnName reports whether a class of the job's JAR is the job's own code, without loading it.
+func (f *Facts) IsOwnName(class string) bool { return f.isOwn(class) }
+
 // OtherScala returns the Scala binary version of the job's libraries, if the cluster has another one.
 func (f *Facts) OtherScala() string { return f.otherScala }
 

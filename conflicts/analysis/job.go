@@ -143,7 +143,7 @@ func (r *Run) followUses() {
 		if driver := r.Driver(url); driver != nil && r.Tasks && uses.Executes && url.Certain {
 			root := link.Root("the driver for jdbc:"+url.Scheme, link.Halving)
 			r.Walk.Instantiate(driver, root)
-			if connect := link.FindMethod(driver, "connect", "(Ljava/lang/String;Ljava/util/Properties;)Ljava/sql/Connection;"); connect.Class != nil {
+			if connect := link.FindMethod(driver, "connect", "(Ljava/lang/String;Ljava/util/Properties;)Ljava/sql/Connection;"); connect.Class != nil && driver.Usable() {
 				r.Walk.Call(connect, root)
 			}
 		}
@@ -159,17 +159,20 @@ func (r *Run) Calls(matches func(classfile.Symbol) bool) bool {
 	})
 }
 
-// Driver returns the class that serves a JDBC URL, if the job can load one.
+// Driver returns the class that serves a JDBC URL or, failing that, one that is there and does not load. It is nil if there is neither.
 func (r *Run) Driver(url Location) *link.Class {
+	var broken *link.Class
 	driver, _ := stock.DriverFor(url.Scheme)
 	for _, name := range driver.Classes {
 		for _, candidate := range append([]string{name}, r.RelocatedTwins(name)...) {
 			if class := r.VM.Load(r.Context, candidate); class.Usable() {
 				return class
+			} else if broken == nil && class.Archive != nil {
+				broken = class
 			}
 		}
 	}
-	return nil
+	return broken
 }
 
 // isIdleSide reports whether a factory's source or sink half is one that the job does not use.

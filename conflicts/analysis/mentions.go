@@ -17,7 +17,7 @@ type mention struct {
 	// givenTo is the call that takes it as an argument, if it goes straight into one.
 	givenTo classfile.Symbol
 	reused  bool // it goes into other calls as well
-	// built is the whole text of the StringBuilder that this string starts, and continues is set on its later strings.
+	// built is the whole text of the StringBuilder or the format that this string starts, and continues is set on its later strings.
 	built     string
 	continues bool
 	guarded   bool
@@ -25,7 +25,7 @@ type mention struct {
 }
 
 // habits is what the job's own code does with strings that are not constants.
-type habits struct{ flinkPaths, hadoopPaths, fileSinks, connections, hiddenQueries, runsSets, batch bool }
+type habits struct{ flinkPaths, hadoopPaths, fileSinks, connections, hiddenQueries, runsSets, batch, loadsByName bool }
 
 func (f *Facts) collectUses() Uses {
 	c := collector{Facts: f, explained: map[int]bool{}, byIdentifier: map[string][]FactoryUse{}}
@@ -37,6 +37,7 @@ func (f *Facts) collectUses() Uses {
 		c.readArguments()
 		c.readSQLPieces()
 		c.readDescriptors()
+		c.readProperties()
 		for _, m := range c.mentions {
 			c.readMention(m)
 		}
@@ -105,6 +106,7 @@ func (c *collector) readOwnCode() {
 
 func (c *collector) readMethod(step *link.Step) {
 	first, lastPath := len(c.mentions), -1
+	run := first // where the strings begin that no other reference has come between
 	var builders builderStack
 	where := classfile.Dotted(step.Method.Class.Name) + "." + sourceName(step.Method.Member().Name)
 	for ref, symbol := range c.Main.VM.Refs(step.Method) {
@@ -113,8 +115,10 @@ func (c *collector) readMethod(step *link.Step) {
 				Place: Place{Where: where, Step: step}, text: symbol.Name,
 				guarded: ref.Catches&classfile.CatchReflection != 0 || ref.Marks&classfile.InHandler != 0,
 			})
+			continue
 		}
-		if !ref.Op.Invokes() {
+		adjacent := run
+		if run = len(c.mentions); !ref.Op.Invokes() {
 			continue
 		}
 		given := -1
@@ -131,6 +135,10 @@ func (c *collector) readMethod(step *link.Step) {
 		}
 		builders.follow(symbol, given, c.mentions)
 		switch {
+		case isFormatting(symbol) && given >= adjacent:
+			format(c.mentions[given:])
+		case symbol.Name == "forName" && given < 0:
+			c.loadsByName = true
 		case stock.TakesQuery(symbol):
 			c.hiddenQueries = c.hiddenQueries || given < 0 && symbol.Name != stock.ExecuteSQL || given < 0 && c.buildsQuery(first)
 		case stock.TakesPath(symbol):

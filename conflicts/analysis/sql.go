@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/sqltext"
-	"flinkvet/internal/textfile"
 	"flinkvet/jarscan/classfile"
 )
 
@@ -53,7 +51,7 @@ func (c *collector) readSQLPieces() {
 			c.explained[len(texts)] = (m.givenTo.Name == "explainSql" || m.givenTo.Name == "addInsertSql" && !c.runsSets) && !m.reused ||
 				strings.HasPrefix(strings.ToUpper(m.text), "EXPLAIN")
 			texts, c.pieces = append(texts, m.text), append(c.pieces, m.Place)
-		} else if name, text := c.resource(m.text); text != "" {
+		} else if name, text := c.resource(m.text, ".sql"); text != "" {
 			texts, c.pieces = append(texts, text), append(c.pieces, Place{Where: name, File: c.JobJar().Name + "!/" + name})
 		}
 		if rest := optionsAfterOpenQuote(m.text); rest != "" {
@@ -78,19 +76,6 @@ func optionsAfterOpenQuote(piece string) string {
 		return ""
 	}
 	return piece[at[0]:]
-}
-
-func (c *collector) resource(name string) (string, string) {
-	if !strings.EqualFold(path.Ext(name), ".sql") || c.JobJar() == nil {
-		return "", ""
-	}
-	for _, name := range []string{strings.TrimPrefix(name, "/"), path.Join(classfile.Package(c.Entry.Name), name)} {
-		if data := c.Main.read(c.JobJar(), name); data != nil {
-			text, _ := textfile.Decode(data)
-			return name, text
-		}
-	}
-	return "", ""
 }
 
 func (c *collector) place(at sqltext.Place) Place {

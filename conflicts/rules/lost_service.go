@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
 	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
+	"flinkvet/pom"
 )
 
 var lostService = Rule{
@@ -36,6 +38,11 @@ func checkLostFactories(f *analysis.Facts) []Problem {
 		p.Message = fmt.Sprintf("%s has %s for %s, but its service entry was lost in packaging", part, classfile.SimpleName(class.Name), use)
 		p.blame(f, part)
 		p.Remedies = restoreEntry(stock.Factory, class)
+		// Shade lets the project's own file win, so that no dependency's can have taken its place.
+		if file := jarscan.ServicesFolder + classfile.Dotted(stock.Factory); part.Own && f.Build.Kind() != pom.Assembly {
+			p.Message = fmt.Sprintf("%s has %s for %s, but no service file lists it", part, classfile.SimpleName(class.Name), use)
+			p.Remedies = always(remedy.Say(conflicts.Packaging, "list "+classfile.Dotted(class.Name)+" in the project's resource "+file+", and merge service files when packaging"))
+		}
 		problems = append(problems, p)
 	}
 	return problems
@@ -58,7 +65,7 @@ func unlistedFactory(f *analysis.Facts, use analysis.FactoryUse) *link.Class {
 	}
 	for _, entry := range f.JobJar().Source.Entries() {
 		name, ok := entry.ClassName()
-		if !ok || !isNamedLikeTableFactory(name) {
+		if !ok || !strings.HasSuffix(name, "Factory") || !isNamedLikeTableFactory(name) && !f.IsOwnName(name) {
 			continue
 		}
 		p := &analysis.Provider{Provider: link.Provider{Class: f.Main.VM.Load(f.Main.Context, name)}}
@@ -72,5 +79,5 @@ func unlistedFactory(f *analysis.Facts, use analysis.FactoryUse) *link.Class {
 // isNamedLikeTableFactory spares reading the thousands of other factories in a fat JAR.
 func isNamedLikeTableFactory(class string) bool {
 	words := []string{"Table", "Format", "Catalog", "Module", "Source", "Sink", "flink"}
-	return strings.HasSuffix(class, "Factory") && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(class, word) })
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(class, word) })
 }

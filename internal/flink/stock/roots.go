@@ -63,6 +63,7 @@ func Roots(s Situation) []Root {
 		Root{runtime + "dispatcher/Dispatcher", "submitJob"}, Root{runtime + "jobmaster/JobMaster", ""},
 		Root{runtime + "taskexecutor/TaskExecutor", "submitTask"}, Root{runtime + "taskmanager/Task", "run"},
 		Root{tasks + "OneInputStreamTask", ""}, Root{tasks + "SourceOperatorStreamTask", ""}, Root{tasks + "StreamTask", "invoke"})
+	add(s.Tasks && s.Job && s.Target.Application(), Root{base + "client/deployment/application/executors/EmbeddedExecutor", "execute"})
 	add(s.Client, Root{base + "client/cli/CliFrontend", "main"}, Root{base + "client/program/rest/RestClusterClient", "submitJob"})
 	add(s.Client && onYarn, Root{yarn + "YarnClusterClientFactory", "createClusterDescriptor"}, Root{yarnRPC + "ApplicationClientProtocolPBClientImpl", ""})
 	add(s.Client && onYarn && !s.Target.Shared(), Root{yarn + "YarnClusterDescriptor", "startAppMaster"})
