@@ -140,6 +140,8 @@ func (w *Walk) callBack(class *Class, made *Step) {
 		case super.Unknown:
 			w.callOverridesOfUnknown(class, super, made)
 		case !w.outside(super):
+		case !strings.HasPrefix(super.Name, w.Framework) && w.isWalkedLibrary(super.Archive, class):
+			w.callOverrides(class, super, made.plus(doubtOfCallback), false)
 		case super.InJDK() || !strings.HasPrefix(super.Name, w.Framework):
 			w.callOverrides(class, super, *made, false)
 		case w.CallsBack == nil:
@@ -152,6 +154,14 @@ func (w *Walk) callBack(class *Class, made *Step) {
 			}
 		}
 	}
+}
+
+// isWalkedLibrary reports whether a class extends a foreign version of a trusted library, other than the framework. Only the
+// types that have not changed count as trusted there, and the walk sees most calls to them for itself.
+func (w *Walk) isWalkedLibrary(library *Archive, class *Class) bool {
+	return !library.Trusted && slices.ContainsFunc(class.Supertypes(), func(s *Class) bool {
+		return s.Archive == library && s.Displaces != nil && !strings.HasPrefix(s.Name, w.Framework)
+	})
 }
 
 // callOverrides calls what a class puts in place of a supertype's methods. A framework calls them all, so
