@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
 	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 	"flinkvet/pom/tree"
@@ -25,12 +27,13 @@ var missingFactory = Rule{
 	Cures:      "Bundle the connector, put its SQL JAR in `lib/`, or pass it with `-C file://…`.",
 	Check: func(f *analysis.Facts) []Problem {
 		var problems []Problem
+		spares := sync.OnceValue(func() map[string]*flink.Jar { return spareFactories(f) })
 		for _, use := range unserved(f) {
 			p := unservedProblem(f, use)
 			if p.Message = fmt.Sprintf("no factory for %s is on the class path", use); f.Main.Name != conflicts.EveryProcess {
 				p.Message += " of the " + f.Main.Name
 			}
-			spare, declared := spareFactory(f, use), declaredFactory(f, use, false)
+			spare, declared := spares()[use.Identifier], declaredFactory(f, use, false)
 			if declared != nil {
 				if declared.Packaged() {
 					p.Message += fmt.Sprintf(": it is in %s, which packaging leaves out", declared.Artifact)
@@ -86,13 +89,22 @@ func unservedProblem(f *analysis.Facts, use analysis.FactoryUse) Problem {
 	return p
 }
 
-func spareFactory(f *analysis.Facts, use analysis.FactoryUse) *flink.Jar {
+// spareFactories maps each identifier to the first JAR out of the job's reach that has a factory for it.
+func spareFactories(f *analysis.Facts) map[string]*flink.Jar {
+	r, spares := f.Main, map[string]*flink.Jar{}
 	for _, jar := range (remedy.Proposer{Facts: f}).Spares() {
-		if f.Main.Offers(jar, stock.Factory, "factoryIdentifier", use.Identifier) != nil {
-			return jar
+		listed, _, err := jarscan.ReadFile(jar.Source, jarscan.ServicesFolder+classfile.Dotted(stock.Factory))
+		if err != nil {
+			r.Offers(jar, stock.Factory, "factoryIdentifier", "") // notes the file as unread
+		}
+		loader := r.Beside(jar)
+		for _, name := range jarscan.ParseServices(listed) {
+			p := &analysis.Provider{Provider: link.Provider{Class: r.VM.Load(loader, classfile.Internal(name))}}
+			identifier := r.Identifier(p, "factoryIdentifier")
+			spares[identifier] = cmp.Or(spares[identifier], jar)
 		}
 	}
-	return nil
+	return spares
 }
 
 // declaredFactory returns the dependency that has the factory, among those that the build does or does not bundle.
