@@ -14,6 +14,7 @@ import (
 	"flinkvet/conflicts/advice"
 	"flinkvet/internal/atomicfile"
 	"flinkvet/internal/inputs"
+	"flinkvet/internal/report"
 	"flinkvet/internal/shellword"
 )
 
@@ -136,6 +137,9 @@ func (a *app) printDiff(plans []*advice.Plan, folder string) error {
 			}
 			whole.WriteString(diff)
 		}
+	}
+	if isTerminal(a.stdout) {
+		return a.print(report.SafeLines(whole.String()))
 	}
 	return a.print(whole.String())
 }

@@ -42,3 +42,20 @@ func safeLines(snippet string) []string {
 	}
 	return lines
 }
+
+// SafeLines is Safe for text whose tabs and line ends, LF or CRLF, are to be obeyed.
+func SafeLines(text string) string {
+	var safe strings.Builder
+	for line := range strings.Lines(text) {
+		content, ended := strings.CutSuffix(line, "\n")
+		if ended {
+			content = strings.TrimSuffix(content, "\r")
+		}
+		cells := strings.Split(content, "\t")
+		for i, cell := range cells {
+			cells[i] = Safe(cell)
+		}
+		safe.WriteString(strings.Join(cells, "\t") + line[len(content):])
+	}
+	return safe.String()
+}

@@ -127,3 +127,9 @@ func TestOddNameAddsNoMarkup(t *testing.T) {
 		t.Errorf("got  %v\nwant %v", odd, plain)
 	}
 }
+
+func TestSafeLinesKeepsOnlyTabsAndLineEnds(t *testing.T) {
+	if got, want := SafeLines("+\ta\x1b[2J\r\n-b\rc\x9b\n订单\r"), "+\ta\\x1b[2J\r\n-b\\rc\\x9b\n订单\\r"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
