@@ -2,14 +2,15 @@
 package fleet
 
 import (
+	"crypto/sha256"
 	"fmt"
-	"sync"
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
 	"flinkvet/conflicts/rules"
 	"flinkvet/conflicts/verdict"
 	"flinkvet/internal/parallel"
+	"flinkvet/jarscan"
 )
 
 // node is one installation, by its name and kind.
@@ -29,18 +30,19 @@ type kind struct {
 // the node at an index, and is called concurrently. Equal installations are analysed once.
 func Audit(names []string, open func(index int) (analysis.Scenario, error)) (*conflicts.Report, error) {
 	nodes := make([]node, len(names))
-	var kinds, digests sync.Map
+	var kinds parallel.Memo[[sha256.Size]byte, *kind]
+	var digests parallel.Memo[jarscan.Source, string]
 	err := parallel.Try(len(names), func(i int) error {
 		s, err := open(i)
 		if err != nil {
 			return err
 		}
 		held := takeInventory(s.Deployment, &digests)
-		shared, _ := kinds.LoadOrStore(held.identity, sync.OnceValue(func() *kind {
+		shared := kinds.Get(held.identity, func() *kind {
 			facts := analysis.Analyse(s)
 			return &kind{verdict.Report(facts, rules.Run(facts), verdict.Options{}), held, abilitiesOf(facts)}
-		}))
-		nodes[i] = node{names[i], shared.(func() *kind)()}
+		})
+		nodes[i] = node{names[i], shared}
 		return nil
 	})
 	if err != nil {

@@ -8,12 +8,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"flinkvet/conflicts"
-	"flinkvet/conflicts/analysis"
 	"flinkvet/internal/flink"
-	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/parallel"
 	"flinkvet/internal/snapshot"
 	"flinkvet/jarscan"
 )
@@ -45,15 +43,14 @@ var loaderKeys = []string{
 	flink.KeyClasspaths, flink.KeyShipFiles, flink.KeyProvidedLib, flink.KeyProvidedUsrlib,
 }
 
-func takeInventory(d *flink.Deployment, digests *sync.Map) inventory {
+func takeInventory(d *flink.Deployment, digests *parallel.Memo[jarscan.Source, string]) inventory {
 	inst := d.Installation
 	digest := func(source jarscan.Source) string {
 		if source == nil {
 			return ""
 		}
 		source = jarscan.Stored(source)
-		once, _ := digests.LoadOrStore(source, sync.OnceValue(func() string { return snapshot.Digest(source).String() }))
-		return once.(func() string)()
+		return digests.Get(source, func() string { return snapshot.Digest(source).String() })
 	}
 	v := inventory{jars: map[string]variant{}, settings: settingsOf(d)}
 	identity := sha256.New()
@@ -63,7 +60,7 @@ func takeInventory(d *flink.Deployment, digests *sync.Map) inventory {
 		if jar.Role != flink.RoleOpt { // It is on no class path, and is opened only for advice.
 			content = digest(jar.Source)
 		}
-		fmt.Fprintf(identity, "%q %s\n", jar.Name, content)
+		fmt.Fprintf(identity, "%q %s %t\n", jar.Name, content, jar.Trusted)
 		switch {
 		case jar.Role == flink.RoleHadoop && strings.HasSuffix(jar.Name, ".jar"):
 			hadoop = append(hadoop, content)
@@ -81,7 +78,10 @@ func takeInventory(d *flink.Deployment, digests *sync.Map) inventory {
 	for _, plugin := range inst.Plugins {
 		fmt.Fprintf(identity, "%q\n", plugin.Name)
 	}
-	fmt.Fprintln(identity, v.settings, inst.Unreadable, inst.Locale, digest(inst.JDK.Classes), startUp(inst.Config))
+	for _, jar := range namedJars(d) {
+		fmt.Fprintf(identity, "%q %s\n", jar.Name, digest(jar.Source))
+	}
+	fmt.Fprintln(identity, v.settings, inst.Unreadable, inst.Locale, inst.Scala, digest(inst.JDK.Classes), d.Unseen, d.Inert, startUp(inst.Config))
 	v.identity = [sha256.Size]byte(identity.Sum(nil))
 	return v
 }
@@ -123,24 +123,17 @@ func settingsOf(d *flink.Deployment) map[string]variant {
 	return settings
 }
 
-// startUp returns the other settings that bear on an audit, with their places. Host names and the like do not.
-func startUp(config flink.Config) []string {
-	var settings []string
-	add := func(key, value string) {
-		file, line := config.Where(key)
-		settings = append(settings, fmt.Sprintf("%s %q %q %d", key, value, file, line))
+// namedJars returns the JARs that a setting or a flag puts on a class path, which may be those of opt/.
+func namedJars(d *flink.Deployment) []*flink.Jar {
+	jars := slices.Concat(d.Classpath, d.Configured, d.Shipped, d.Added)
+	if d.Provided != nil {
+		jars = slices.AppendSeq(jars, d.Provided.Jars())
 	}
-	for _, key := range slices.Concat(stock.HighAvailabilityKeys, stock.JavaOptionKeys, []string{stock.FallbackKey, stock.TokensKey}) {
-		add(key, config.Get(key))
-	}
-	for _, key := range config.Keys() {
-		if strings.HasPrefix(key, stock.TokenProviderKeys) && strings.HasSuffix(key, ".enabled") {
-			add(key, config.Get(key))
-		}
-	}
-	for _, key := range stock.PathKeys {
-		value := config.Get(key.Key)
-		add(key.Key, fmt.Sprint(value != "", analysis.SchemeOf(value))) // A local path still overrules an older key.
-	}
-	return settings
+	return jars
+}
+
+// startUp returns the settings that bear on an audit, with their places: those that a snapshot keeps. Host names and the like do not.
+func startUp(config flink.Config) string {
+	settings, standard := snapshot.Settings(config)
+	return fmt.Sprintf("%#v %t", settings, standard)
 }

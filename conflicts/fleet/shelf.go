@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"flinkvet/internal/flink"
+	"flinkvet/internal/parallel"
 	"flinkvet/internal/snapshot"
 	"flinkvet/jarscan"
 )
@@ -17,7 +18,7 @@ import (
 type Shelf struct {
 	Snapshots snapshot.Library
 
-	jars sync.Map // by listing: func() (jarscan.Source, error)
+	jars parallel.Memo[listing, jarscan.Source] // nil for a JAR that cannot be opened
 	jdk  struct {
 		sync.Once
 		jarscan.JDK
@@ -65,9 +66,14 @@ func (s *Shelf) open(path string) (jarscan.Source, error) {
 	if !ok {
 		return jarscan.Open(path)
 	}
-	shared, _ := s.jars.LoadOrStore(key, sync.OnceValues(func() (jarscan.Source, error) { return jarscan.Open(path) }))
-	if source, err := shared.(func() (jarscan.Source, error))(); err == nil {
-		return source, nil
+	shared := s.jars.Get(key, func() jarscan.Source {
+		if source, err := jarscan.Open(path); err == nil {
+			return source
+		}
+		return nil
+	})
+	if shared != nil {
+		return shared, nil
 	}
 	return jarscan.Open(path) // for an error that names this copy
 }

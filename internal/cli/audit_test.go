@@ -91,3 +91,17 @@ func TestANodeThatTurnsAProviderOffGetsItsOwnVerdict(t *testing.T) {
 	w.write("b/conf/config.yaml", "security.delegation.token.provider.s3.enabled: false\n")
 	w.is(w.finding(w.report(1, "audit a b"), "duplicate-factory").Nodes, "[a]")
 }
+
+func TestANodeWithAPriorityGetsItsOwnVerdict(t *testing.T) {
+	const factory = "org.apache.flink.core.fs.FileSystemFactory"
+	w := newWorkspace(t)
+	stock := w.compile(`package org.apache.flink.fs.oss; public class Stock implements `+factory+` { public String getScheme() { return "oss"; } }`).
+		With("META-INF/services/"+factory, "org.apache.flink.fs.oss.Stock")
+	for _, node := range []string{"a", "b"} {
+		w.install(node, "2.3.0")
+		w.fileSystem("oss").WriteJar(w, node+"/lib/vendor.jar")
+		stock.WriteJar(w, node+"/plugins/oss/flink-oss-fs-hadoop-2.3.0.jar")
+	}
+	w.write("b/conf/config.yaml", "fs.oss.priority.org.vendor.OSS: 1\n")
+	w.is(w.finding(w.report(1, "audit a b --fail-on warning"), "shadowed-filesystem").Nodes, "[a]")
+}

@@ -40,6 +40,17 @@ func (c Config) With(values map[string]string) Config {
 	return c
 }
 
+// WithoutFile returns what is left when something is mounted over conf/: the settings that come from the environment.
+func (c Config) WithoutFile() Config {
+	values := map[string]string{}
+	for key, s := range c.settings {
+		if s.file == "" {
+			values[key] = s.value
+		}
+	}
+	return NewConfig(c.version, values)
+}
+
 func (c Config) find(key string) (setting, bool) {
 	found, ok := c.settings[key]
 	for _, renamed := range renamedKeys {

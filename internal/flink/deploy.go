@@ -31,6 +31,12 @@ func Deploy(inst *Installation, s Submission, o DeployOptions) (*Deployment, err
 	if err := d.checkSettings(); err != nil {
 		return nil, err
 	}
+	plugins, _ := d.ConfiguredPlugins()
+	inst, err := inst.WithBuiltInPlugins(plugins)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", d.clusterConfig().describe(pluginKeys[0]), err)
+	}
+	d.Installation = inst
 	if d.Target.Application() && !d.Target.OnYarn() {
 		d.takeOutOfUsrlib(cmp.Or(filepath.ToSlash(s.Jar), o.JobName))
 	}

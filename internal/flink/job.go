@@ -78,7 +78,7 @@ func (j *Job) viewsOf(release int, jars ...*Jar) []*Jar {
 		if jar == nil {
 			continue
 		}
-		views = append(views, j.views.get(jobView{jar, *jar, release}, func() *Jar {
+		views = append(views, j.views.Get(jobView{jar, *jar, release}, func() *Jar {
 			view := *jar
 			if view.Source = jarscan.ForJava(jar.Source, release); view.Source == jar.Source {
 				return jar

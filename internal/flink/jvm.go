@@ -4,13 +4,30 @@ import "strings"
 
 // What is known of the cluster's JVMs from outside its configuration file is kept under keys, so that a snapshot has it too.
 const (
-	// KeyOuterJavaOptions holds the JVM options that come from the environment or from the Kubernetes Operator.
+	// KeyOuterJavaOptions holds the JVM options that come from an environment or from the Kubernetes Operator.
 	KeyOuterJavaOptions = "flinkvet.java.opts"
 	keyJavaGuessed      = "flinkvet.java.guessed"
 )
 
-// javaOptionVariables reach a JVM that Flink's scripts start.
-var javaOptionVariables = []string{"FLINK_ENV_JAVA_OPTS", "JVM_ARGS", "JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"}
+// JavaOptionVariables reach a JVM that Flink's scripts start.
+var JavaOptionVariables = []string{
+	"FLINK_ENV_JAVA_OPTS", "FLINK_ENV_JAVA_OPTS_JM", "FLINK_ENV_JAVA_OPTS_TM", "FLINK_ENV_JAVA_OPTS_CLI",
+	"JVM_ARGS", "JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS",
+}
+
+// JavaOptionsIn returns the JVM options that an environment supplies.
+func JavaOptionsIn(getenv func(string) string) []string {
+	var options []string
+	for _, name := range JavaOptionVariables {
+		options = append(options, strings.Fields(getenv(name))...)
+	}
+	return options
+}
+
+// NamesOptionsFile reports whether a JVM option names a file of more options.
+func NamesOptionsFile(option string) bool {
+	return strings.HasPrefix(option, "@") || strings.Contains(option, "VMOptionsFile")
+}
 
 // From 1.18 the operator's default configuration opens what Flink's own does.
 const (
@@ -27,14 +44,7 @@ func (c Config) WithMachine(o Options) Config {
 	if o.JavaHome == "" && o.Java == 0 && !isDir(o.hostPath(c, keyJavaHome)) {
 		values[keyJavaGuessed] = "true"
 	}
-	var options []string
-	for _, name := range javaOptionVariables {
-		options = append(options, strings.Fields(o.getenv(name))...)
-	}
-	if options != nil {
-		values[KeyOuterJavaOptions] = strings.Join(options, " ")
-	}
-	return c.With(values)
+	return c.With(values).withJavaOptions(JavaOptionsIn(o.getenv)...)
 }
 
 // WithRequest returns a configuration with what the options themselves say of the JVMs.
@@ -44,7 +54,14 @@ func (c Config) WithRequest(o Options) Config {
 		values[keyJavaGuessed] = ""
 	}
 	if o.SkipConfigFile && c.version.behavesLike(sinceOperatorOptions) {
-		values[KeyOuterJavaOptions] = operatorOptions
+		c = c.withJavaOptions(operatorOptions)
 	}
-	return c.With(values)
+	return c.With(values).withJavaOptions(o.JavaOptions...)
+}
+
+func (c Config) withJavaOptions(options ...string) Config {
+	if len(options) == 0 {
+		return c
+	}
+	return c.With(map[string]string{KeyOuterJavaOptions: strings.TrimSpace(c.Get(KeyOuterJavaOptions) + " " + strings.Join(options, " "))})
 }

@@ -34,7 +34,7 @@ var patternKeys = []string{KeyParentFirst, KeyMoreParentFirst, KeyPluginParentFi
 // locationKeys hold lists of paths or URLs of JARs.
 var locationKeys = []string{KeyClasspaths, KeyArtifacts, KeyShipFiles, KeyProvidedLib, KeyProvidedUsrlib}
 
-var analysedKeys = slices.Concat([]string{KeyTarget, KeyResolveOrder, KeyIncludeUserJar, keyJavaGuessed}, locationKeys, patternKeys)
+var analysedKeys = slices.Concat([]string{KeyTarget, KeyResolveOrder, KeyIncludeUserJar, keyJavaGuessed}, locationKeys, patternKeys, pluginKeys)
 
 // renamedKey is a key whose older name still counts. Before since, only the older name does.
 type renamedKey struct{ key, old, since string }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"flinkvet/internal/link"
+	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 )
 
@@ -108,10 +109,10 @@ type hiddenPlanner struct {
 	err error
 }
 
-var plannerSources memo[jarscan.Source, hiddenPlanner]
+var plannerSources parallel.Memo[jarscan.Source, hiddenPlanner]
 
 func (l layout) planner(owner *link.Loader, holder *Jar, entry jarscan.Entry) (*link.Loader, error) {
-	hidden := plannerSources.get(holder.Source, func() hiddenPlanner {
+	hidden := plannerSources.Get(holder.Source, func() hiddenPlanner {
 		source, err := jarscan.OpenNested(holder.Source, entry)
 		return hiddenPlanner{&Jar{Name: holder.Name + "!/" + plannerEntry, Role: RolePlanner, Source: source, Trusted: holder.Trusted}, err}
 	})

@@ -3,6 +3,7 @@ package flink
 
 import (
 	"flinkvet/internal/link"
+	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 )
 
@@ -112,7 +113,7 @@ type Job struct {
 	// SQLClient is set when the job is a script, and so runs with the SQL client's class path.
 	SQLClient bool
 
-	views memo[jobView, *Jar]
+	views parallel.Memo[jobView, *Jar]
 }
 
 // Deployment is an installation and a submission, with every file that the submission names opened.

@@ -16,7 +16,7 @@ type opener struct {
 	release int
 	// confinedTo is the folder, if any, that the manifests inside it may not lead out of.
 	confinedTo string
-	files      memo[string, func() (jarscan.Source, error)]
+	files      parallel.Memo[string, func() (jarscan.Source, error)]
 }
 
 func newOpener(open func(string) (jarscan.Source, error), release int) *opener {
@@ -27,7 +27,7 @@ func newOpener(open func(string) (jarscan.Source, error), release int) *opener {
 }
 
 func (o *opener) later(path string) func() (jarscan.Source, error) {
-	return o.files.get(path, func() func() (jarscan.Source, error) {
+	return o.files.Get(path, func() func() (jarscan.Source, error) {
 		return sync.OnceValues(func() (jarscan.Source, error) {
 			source, err := o.open(path)
 			if err != nil {
@@ -95,11 +95,11 @@ func (o *opener) manifestTargets(path, base string) []string {
 }
 
 // classPaths spares inflating the same manifest for every installation that shares its JAR.
-var classPaths memo[jarscan.Source, string]
+var classPaths parallel.Memo[jarscan.Source, string]
 
 // classPathOf returns the Class-Path of a JAR's manifest. The JVM does not read a folder's.
 func classPathOf(source jarscan.Source, path string) string {
-	return classPaths.get(source, func() string {
+	return classPaths.Get(source, func() string {
 		if isDir(path) {
 			return ""
 		}

@@ -25,6 +25,8 @@ type Options struct {
 	BuiltInPlugins string
 	// Properties override the configuration file, as an image's FLINK_PROPERTIES does.
 	Properties map[string]string
+	// JavaOptions are the JVM options in the environment of an image or a pod.
+	JavaOptions []string
 	// SkipConfigFile is for a container in which something else is mounted over conf/.
 	SkipConfigFile bool
 	// ImageRoot is the folder that holds the home, if that was copied from an image. The paths in its configuration

@@ -3,36 +3,25 @@ package flink
 import (
 	"errors"
 	"io/fs"
-	"sync"
 
+	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 )
-
-// memo computes a value once for each key. Sources never change, so what follows from one can be kept.
-type memo[K comparable, V any] struct{ values sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	once, ok := m.values.Load(key)
-	if !ok {
-		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return once.(func() V)() //nolint:forcetypeassert // Nothing else is stored.
-}
 
 type javaView struct {
 	source  jarscan.Source
 	release int
 }
 
-var javaViews memo[javaView, jarscan.Source]
+var javaViews parallel.Memo[javaView, jarscan.Source]
 
 // forJava is jarscan.ForJava, with one result for each source so that its users can share their work.
 func forJava(source jarscan.Source, release int) jarscan.Source {
-	return javaViews.get(javaView{source, release}, func() jarscan.Source {
+	return javaViews.Get(javaView{source, release}, func() jarscan.Source {
 		view := jarscan.ForJava(source, release)
 		if view != source {
-			javaViews.get(javaView{view, release}, func() jarscan.Source { return view })
+			javaViews.Get(javaView{view, release}, func() jarscan.Source { return view })
 		}
 		return view
 	})

@@ -137,7 +137,7 @@ func (r *Reader) unpack(ctx context.Context, at place, q *request) (*unpack.Unpa
 // adjust applies to a snapshot what the user asked for. This machine's environment plays no part.
 func (c *cluster) adjust(path string, o flink.Options) (err error) {
 	if o.SkipConfigFile {
-		c.Config = flink.NewConfig(c.Version, o.Properties)
+		c.Config = c.Config.WithoutFile().With(o.Properties)
 	}
 	if o.JavaHome != "" || o.Java != 0 && o.Java != c.JDK.Release {
 		if c.JDK, err = flink.FindJDK(o, flink.Config{}); err != nil {

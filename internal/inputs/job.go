@@ -83,11 +83,7 @@ func (r *Reader) findSubmitted(q *request, awaitCluster func() (*cluster, error)
 	}
 	switch {
 	case q.resource != nil:
-		_, err = q.resource.Jar(nil)
-		if on == nil || !on.isImage {
-			err = errors.New(strings.Replace(err.Error(), "is not in the image "+q.resource.Image, "names a file of an image that was not read", 1))
-		}
-		return nil, fmt.Errorf("%w with --jar", err)
+		return nil, q.resource.MissingJar(on != nil && on.isImage)
 	case q.Jar == "":
 		return nil, fmt.Errorf("no JAR in usrlib/ has %s; name the job's JAR before --", cmp.Or(q.EntryClass, "a main class"))
 	case !local:

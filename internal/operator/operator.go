@@ -31,7 +31,8 @@ type Deployment struct {
 	// Caveats say, each in a sentence, what the running pods may have that the file does not show.
 	Caveats []string
 
-	jarLine int
+	javaOptions []string
+	jarLine     int
 }
 
 // Read returns the deployments in a file, in its order. A session cluster with jobs in the file comes once for each job.
@@ -58,6 +59,7 @@ func Parse(file, text string) ([]*Deployment, error) {
 // Options completes the user's options with what the pods are started with. The operator mounts its own conf/.
 func (d *Deployment) Options(o flink.Options) flink.Options {
 	o.BuiltInPlugins = cmp.Or(o.BuiltInPlugins, d.BuiltInPlugins)
+	o.JavaOptions = slices.Concat(o.JavaOptions, d.javaOptions)
 	o.Properties, o.SkipConfigFile = merged(d.Properties, o.Properties), true
 	return o
 }
@@ -72,20 +74,22 @@ func (d *Deployment) Files() []string {
 	})
 }
 
-// Jar returns the job's JAR, given the copies of Files that were found in the image.
-func (d *Deployment) Jar(copies map[string]string) (string, error) {
+// MissingJar says why the job's JAR is not at hand. imageRead is whether it was looked for in the image.
+func (d *Deployment) MissingJar(imageRead bool) error {
 	uri := d.Submission.Jar
-	if path, ok := copies[uri]; ok {
-		return path, nil
-	}
-	problem := fmt.Sprintf("jarURI %q is not in the image %s", uri, d.Image)
-	if uri == "" {
+	var problem string
+	switch _, local := flink.LocalPath(uri); {
+	case uri == "":
 		problem = "the job has no jarURI"
-	} else if _, local := flink.LocalPath(uri); !local {
+	case !local:
 		scheme, _, _ := strings.Cut(uri, ":") // The rest may hold a password.
 		problem = fmt.Sprintf("jarURI is fetched over %s when the job starts", scheme)
+	case imageRead:
+		problem = fmt.Sprintf("jarURI %q is not in the image %s", uri, d.Image)
+	default:
+		problem = fmt.Sprintf("jarURI %q names a file of an image that was not read", uri)
 	}
-	return "", fmt.Errorf("%s: line %d: %s; name a local copy of the JAR", d.File, d.jarLine, problem)
+	return fmt.Errorf("%s: line %d: %s; name a local copy of the JAR with --jar", d.File, d.jarLine, problem)
 }
 
 func merged(layers ...map[string]string) map[string]string {

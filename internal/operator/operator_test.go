@@ -77,10 +77,9 @@ func TestApplication(t *testing.T) {
 	equal(t, d.Files(), []string{s.Jar, "file:///extra/a.jar"})
 	equal(t, only(t, application+"  mode: standalone").Submission.Target, flink.StandaloneApplication)
 
-	jar, err := d.Jar(map[string]string{s.Jar: "copy.jar"})
-	equal(t, []any{jar, err}, []any{"copy.jar", nil})
-	_, err = d.Jar(nil)
-	equal(t, err.Error(), `d.yaml: line 23: jarURI "local:///opt/flink/usrlib/orders.jar" is not in the image acme/orders:3; name a local copy of the JAR`)
+	const jarURI, cure = `d.yaml: line 23: jarURI "local:///opt/flink/usrlib/orders.jar" `, "; name a local copy of the JAR with --jar"
+	equal(t, d.MissingJar(true).Error(), jarURI+"is not in the image acme/orders:3"+cure)
+	equal(t, d.MissingJar(false).Error(), jarURI+"names a file of an image that was not read"+cure)
 }
 
 func TestPodsThatDiffer(t *testing.T) {
@@ -143,8 +142,7 @@ func TestSessions(t *testing.T) {
 	equal(t, []any{d.Image, d.HasJob, d.Submission.Target, d.Properties["a"]}, []any{"flink:1.20", false, flink.Session, "1"})
 	d = only(t, sessionJob+"---\n"+session)
 	equal(t, []any{d.Name, d.Image, d.HasJob, d.Submission.Target, d.Properties["a"]}, []any{"report", "flink:1.20", true, flink.Session, "1"})
-	_, err := d.Jar(nil)
-	equal(t, err.Error(), "d.yaml: line 5: jarURI is fetched over https when the job starts; name a local copy of the JAR")
+	equal(t, d.MissingJar(true).Error(), "d.yaml: line 5: jarURI is fetched over https when the job starts; name a local copy of the JAR with --jar")
 	equal(t, only(t, sessionJob).Image, "")
 	equal(t, only(t, `{"kind": "List", "items": [{"kind": "FlinkDeployment", "spec": {"image": "x"}}]}`).Image, "x")
 }

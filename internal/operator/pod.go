@@ -5,13 +5,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"flinkvet/internal/flink"
 )
 
-const (
-	mainContainerName  = "flink-main-container"
-	pluginsVariable    = "ENABLE_BUILT_IN_PLUGINS"
-	propertiesVariable = "FLINK_PROPERTIES"
-)
+const mainContainerName = "flink-main-container"
 
 // container is what Flink's container is started with.
 type container struct {
@@ -19,12 +17,12 @@ type container struct {
 	caveats []string
 }
 
-// mainContainer returns Flink's container for one role, "master" or "taskmanager".
+// mainContainer returns Flink's container for one role.
 func mainContainer(common, own pods, role string, config map[string]string) container {
 	byName := strings.EqualFold(config[mergeByNameKey], "true")
 	c := newContainer(common.mainContainer(own, byName), role, config)
 	meant := newContainer(common.mainContainer(own, true), role, config)
-	for _, name := range []string{pluginsVariable, propertiesVariable} {
+	for _, name := range []string{flink.PluginsVariable, flink.PropertiesVariable} {
 		if c.env[name] != meant.env[name] {
 			c.caveats = append(c.caveats, fmt.Sprintf("%s is lost, since pod templates merge their lists by position unless %s is true", name, mergeByNameKey))
 		}
@@ -34,14 +32,14 @@ func mainContainer(common, own pods, role string, config map[string]string) cont
 
 func newContainer(spec containerSpec, role string, config map[string]string) container {
 	c := container{env: map[string]string{}}
-	for _, name := range []string{pluginsVariable, propertiesVariable} {
+	for _, name := range slices.Concat([]string{flink.PluginsVariable, flink.PropertiesVariable}, flink.JavaOptionVariables) {
 		var inForce variable
 		for _, v := range spec.Env {
 			if v.Name == name {
 				inForce = v
 			}
 		}
-		if value, ok := config["containerized."+role+".env."+name]; ok { // Flink adds these after the template's.
+		if value, ok := config[flink.ContainerKey(role, name)]; ok { // Flink adds these after the template's.
 			inForce = variable{Value: value}
 		}
 		if c.env[name] = inForce.Value; inForce.ValueFrom != nil {
@@ -49,7 +47,7 @@ func newContainer(spec containerSpec, role string, config map[string]string) con
 		}
 	}
 	if len(spec.EnvFrom) > 0 {
-		c.caveats = append(c.caveats, "envFrom may set "+pluginsVariable+", and was not read")
+		c.caveats = append(c.caveats, "envFrom may set "+flink.PluginsVariable+", and was not read")
 	}
 	for _, mount := range spec.Mounts {
 		for _, folder := range []string{"lib", "plugins", "usrlib"} {
@@ -61,20 +59,4 @@ func newContainer(spec containerSpec, role string, config map[string]string) con
 	return c
 }
 
-// commonPlugins returns the plugins that both kinds of pod have, since a file system is needed on both.
-func commonPlugins(jobManager, taskManager string) (list string, caveats []string) {
-	split := func(text string) []string { return strings.Fields(strings.ReplaceAll(text, ";", " ")) }
-	first, second := split(jobManager), split(taskManager)
-	var common []string
-	for _, name := range slices.Concat(first, second) {
-		switch {
-		case !slices.Contains(first, name):
-			caveats = append(caveats, name+" is enabled on the TaskManagers only, and was left out")
-		case !slices.Contains(second, name):
-			caveats = append(caveats, name+" is enabled on the JobManager only, and was left out")
-		case !slices.Contains(common, name):
-			common = append(common, name)
-		}
-	}
-	return strings.Join(common, ";"), caveats
-}
+func (c container) getenv(name string) string { return c.env[name] }

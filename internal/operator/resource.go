@@ -191,14 +191,15 @@ func (r *resource) describeCluster(d *Deployment) error {
 	if err != nil {
 		return err
 	}
-	jobManager := mainContainer(spec.Common, spec.JobManager, "master", config)
-	taskManager := mainContainer(spec.Common, spec.TaskManager, "taskmanager", config)
+	jobManager := mainContainer(spec.Common, spec.JobManager, flink.JobManagerPods, config)
+	taskManager := mainContainer(spec.Common, spec.TaskManager, flink.TaskManagerPods, config)
 	d.Image = cmp.Or(spec.Image.text, config["kubernetes.container.image.ref"], config["kubernetes.container.image"], defaultImage(spec.FlinkVersion))
 	if d.Image == "" {
 		return fmt.Errorf("line %d: the FlinkDeployment has neither spec.image nor spec.flinkVersion", r.line)
 	}
-	d.Properties = merged(flink.ParseProperties(jobManager.env[propertiesVariable]), config)
-	d.BuiltInPlugins, d.Caveats = commonPlugins(jobManager.env[pluginsVariable], taskManager.env[pluginsVariable])
+	d.Properties = merged(flink.ParseProperties(jobManager.env[flink.PropertiesVariable]), config)
+	d.javaOptions = slices.Concat(flink.JavaOptionsIn(jobManager.getenv), flink.JavaOptionsIn(taskManager.getenv))
+	d.BuiltInPlugins, d.Caveats = flink.CommonPlugins(jobManager.env[flink.PluginsVariable], taskManager.env[flink.PluginsVariable])
 	d.Caveats = slices.Concat(d.Caveats, jobManager.caveats, taskManager.caveats)
 	slices.Sort(d.Caveats)
 	d.Caveats = slices.Compact(d.Caveats)

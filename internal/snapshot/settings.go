@@ -1,8 +1,11 @@
 package snapshot
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
@@ -13,8 +16,8 @@ var switchKeys = []string{
 	stock.FallbackKey, stock.TokensKey, "execution.runtime-mode", "table.exec.mini-batch.enabled", "table.exec.sink.upsert-materialize",
 }
 
-// keptSettings returns what the analysis reads of a configuration. A key that is not named here is never stored.
-func keptSettings(config flink.Config) (kept []flink.Setting, standard bool) {
+// Settings returns what the analysis reads of a configuration, and whether its values may be YAML lists. Nothing else is stored.
+func Settings(config flink.Config) (kept []flink.Setting, standard bool) {
 	settings, standard := config.Settings()
 	for _, s := range settings {
 		switch {
@@ -25,7 +28,7 @@ func keptSettings(config flink.Config) (kept []flink.Setting, standard bool) {
 		case slices.Contains(stock.JavaOptionKeys, s.Key):
 			s.Value = moduleOptions(s.Value)
 		case flink.AnalysedKey(s.Key), slices.Contains(switchKeys, s.Key), slices.Contains(stock.HighAvailabilityKeys, s.Key),
-			strings.HasPrefix(s.Key, "security.delegation.token.provider.") && strings.HasSuffix(s.Key, ".enabled"):
+			strings.HasPrefix(s.Key, stock.TokenProviderKeys) && strings.HasSuffix(s.Key, ".enabled"):
 		default:
 			continue
 		}
@@ -46,20 +49,19 @@ func schemeOnly(path string) string {
 	return "file://"
 }
 
-// moduleOptions keeps the JVM options that open or export a package to the class path.
+var moduleOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(--add-(?:opens|exports))[=\s;,"']+([\w.]+/[\w.]+)=(ALL-UNNAMED)?`)
+})
+
+// moduleOptions keeps the JVM options that open or export a package, and the fact that a file holds more. The names of that
+// file and of other modules are not read, so they give way to fixed ones.
 func moduleOptions(options string) string {
-	const everyone = "=ALL-UNNAMED"
 	var kept []string
-	previous := ""
-	for word := range strings.FieldsSeq(options) {
-		if target, _, ok := strings.Cut(word, everyone); ok {
-			for _, option := range []string{"--add-opens", "--add-exports"} {
-				if strings.HasSuffix(previous, option) || strings.Contains(target, option) {
-					kept = append(kept, option+"="+target[strings.LastIndexByte(target, '=')+1:]+everyone)
-				}
-			}
-		}
-		previous = word
+	for _, match := range moduleOption().FindAllStringSubmatch(options, -1) {
+		kept = append(kept, match[1]+"="+match[2]+"="+cmp.Or(match[3], "other.module"))
+	}
+	if slices.ContainsFunc(strings.Fields(options), flink.NamesOptionsFile) {
+		kept = append(kept, "@file")
 	}
 	return strings.Join(kept, " ")
 }

@@ -133,7 +133,7 @@ func (e *encoder) installation(inst *flink.Installation, sections map[jarscan.So
 		e.text(u.Cause)
 		e.flag(u.Damaged)
 	})
-	settings, standard := keptSettings(inst.Config)
+	settings, standard := Settings(inst.Config)
 	writeList(e, settings, func(s flink.Setting) {
 		e.text(s.Key)
 		e.text(s.Value)

@@ -39,8 +39,9 @@ func (s *selection) take(o Options) error {
 	if s.image {
 		s.out.settings = flink.Options{
 			HadoopClasspath: s.takeHadoop(),
-			BuiltInPlugins:  s.env["ENABLE_BUILT_IN_PLUGINS"],
-			Properties:      flink.ParseProperties(s.env["FLINK_PROPERTIES"]),
+			BuiltInPlugins:  s.env[flink.PluginsVariable],
+			JavaOptions:     flink.JavaOptionsIn(func(name string) string { return s.env[name] }),
+			Properties:      flink.ParseProperties(s.env[flink.PropertiesVariable]),
 			Locale:          cmp.Or(s.env["LC_ALL"], s.env["LC_COLLATE"], s.env["LANG"]),
 		}
 	}

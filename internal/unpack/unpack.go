@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"flinkvet/internal/flink"
@@ -112,7 +113,7 @@ func (u *Unpacked) fill(ctx context.Context, o Options, open func(*store) (*cont
 // Close removes the folder.
 func (u *Unpacked) Close() error { return os.RemoveAll(u.dir) }
 
-// Options completes the user's options with the image's own JDK, Hadoop, locale, plugins and properties.
+// Options completes the user's options with the image's own JDK, JVM options, Hadoop, locale, plugins and properties.
 // An image owes nothing to this machine's environment, except a JDK for a release that the user asked for.
 func (u *Unpacked) Options(o flink.Options) flink.Options {
 	if !u.image {
@@ -132,6 +133,7 @@ func (u *Unpacked) Options(o flink.Options) flink.Options {
 	}
 	o.HadoopClasspath = cmp.Or(o.HadoopClasspath, own.HadoopClasspath)
 	o.BuiltInPlugins = cmp.Or(o.BuiltInPlugins, own.BuiltInPlugins)
+	o.JavaOptions = slices.Concat(own.JavaOptions, o.JavaOptions)
 	o.Locale = cmp.Or(o.Locale, own.Locale)
 	properties := maps.Clone(own.Properties)
 	maps.Copy(properties, o.Properties)
