@@ -92,12 +92,12 @@ func TestNodesThatDifferInTheirJVMsGetTheirOwnVerdicts(t *testing.T) {
 
 func TestSubmissionEnablesBuiltInPlugins(t *testing.T) {
 	const master, taskManager = " -Dcontainerized.master.env.ENABLE_BUILT_IN_PLUGINS=", " -Dcontainerized.taskmanager.env.ENABLE_BUILT_IN_PLUGINS="
-	const audit = "audit flink -Dhigh-availability.type=kubernetes -Dhigh-availability.storageDir=oss://bucket/ha -t "
+	const audit = "audit flink -Dhigh-availability.type=kubernetes -Dhigh-availability.storageDir=gs://bucket/ha -t "
 	w := newWorkspace(t)
-	w.fileSystem("oss").WriteJar(w, "flink/opt/oss.jar")
-	w.run(0, audit+"kubernetes-application"+master+"oss.jar"+taskManager+"oss.jar")
-	w.finding(w.report(1, audit+"standalone-application"+master+"oss.jar"+taskManager+"oss.jar"), "missing-filesystem")
-	w.holds(w.report(1, audit+"kubernetes-application"+master+"oss.jar").Assumptions.Skipped, "oss.jar is enabled on the JobManager only")
+	w.fileSystem("gs").WriteJar(w, "flink/opt/gs.jar")
+	w.run(0, audit+"kubernetes-application"+master+"gs.jar"+taskManager+"gs.jar")
+	w.finding(w.report(1, audit+"standalone-application"+master+"gs.jar"+taskManager+"gs.jar"), "missing-filesystem")
+	w.holds(w.report(1, audit+"kubernetes-application"+master+"gs.jar").Assumptions.Skipped, "gs.jar is enabled on the JobManager only")
 	_, refusal := w.run(2, audit+"kubernetes-application"+master+"s3.jar"+taskManager+"s3.jar")
 	w.holds(refusal, `"s3.jar", which is not in opt/`)
 }
