@@ -102,6 +102,7 @@ func TestVersions(t *testing.T) {
 		{"comment stays", Deps("x:lib: <!-- 1 --> 1 "), Deps("x:lib: <!-- 1 --> 2 "), to2},
 		{"property", v("1") + Deps("x:lib:${v}"), v("2") + Deps("x:lib:${v}"), to2},
 		{"shared property stays", v("1") + Deps("x:lib:${v}", "x:a:${v}"), v("1") + Deps("x:lib:2", "x:a:${v}"), to2},
+		{"leaves its family's numbering", v("1") + Deps("x:lib:${v}", "x:a:${v}"), v("1") + Deps("x:lib:3.0-1", "x:a:${v}"), edits(edit.SetVersion{Artifact: Artifact("x:lib:3.0-1"), Family: true})},
 		{"family", v("1") + Deps("x:lib:${v}", "x:a:${v}"), v("2") + Deps("x:lib:${v}", "x:a:${v}"), edits(edit.SetVersion{Artifact: Artifact("x:lib:2"), Family: true})},
 		{"managed", Managed("x:lib:1") + Deps("x:lib"), Managed("x:lib:2") + Deps("x:lib"), to2},
 		{"transitive", Deps("x:a:1"), Managed("x:lib:2") + Deps("x:a:1"), to2},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"flinkvet/pom"
 )
@@ -19,6 +20,8 @@ func (e SetVersion) apply(ed *editor) {
 	c := e.Artifact
 	direct := ed.direct(c)
 	d := cmp.Or(direct, ed.model.Managed(c))
+	// An artifact that takes to another numbering, as Flink's connectors did with 3.0.0-1.16, has left its family's releases.
+	e.Family = e.Family && (d == nil || hasTwoNumbers(d.Version) == hasTwoNumbers(c.Version))
 	switch {
 	case c.Version == "":
 		ed.fail("no version is given for %s", c.Name())
@@ -27,6 +30,7 @@ func (e SetVersion) apply(ed *editor) {
 		ed.setThroughProperty(d.VersionAt, c.Version, func(user pom.Coordinates) bool {
 			return user.Name() == d.Name() || e.names(user) || slices.ContainsFunc(ed.edits, func(other Edit) bool {
 				versioned, ok := other.(SetVersion)
+				versioned.Family = versioned.Family && e.Family
 				return ok && versioned.Artifact.Version == c.Version && versioned.names(user)
 			})
 		})
@@ -39,6 +43,11 @@ func (e SetVersion) apply(ed *editor) {
 		entry := dependencyNode(c, ed.versionText(c), d.Scope, exclusionsNode(d.Exclusions))
 		ed.add(ed.model.File.Root, entry, "dependencyManagement", "dependencies")
 	}
+}
+
+func hasTwoNumbers(version string) bool {
+	_, second, _ := strings.Cut(version, "-")
+	return second != "" && unicode.IsDigit(rune(second[0]))
 }
 
 func (e SetVersion) names(c pom.Coordinates) bool {
