@@ -15,9 +15,16 @@ const (
 	doubtOfCallback      = 3 * Halving // a type with a few abstract methods is there to be called
 	doubtOfOverride      = 6 * Halving // any other method of the JDK's or of a trusted library's
 	doubtOfSeldomCall    = 6 * Halving
+	doubtOfRivalToJDK    = 2 * Halving
 	doubtOfExtension     = Halving / 2
 	doubtOfSerialization = Halving / 2
 )
+
+// everydayTypes are implemented by the JDK's strings and collections, and by others mostly in order to be like them.
+var everydayTypes = []string{
+	"java/lang/CharSequence", "java/lang/Comparable", "java/lang/Number", "java/lang/Iterable", "java/lang/Throwable",
+	"java/util/Collection", "java/util/List", "java/util/Set", "java/util/Map", "java/util/Map$Entry",
+}
 
 // instance is a class that has been instantiated, or an interface that a lambda implements.
 type instance struct {
@@ -31,6 +38,8 @@ type site struct {
 	method  Method
 	step    Step
 	targets []Method
+	// isMostlyTheJDKs is set when most receivers are the JDK's own strings and collections, which the walk does not see made.
+	isMostlyTheJDKs bool
 }
 
 func (w *Walk) addSite(receiver *Class, method Method, step Step) {
@@ -41,7 +50,7 @@ func (w *Walk) addSite(receiver *Class, method Method, step Step) {
 	at := slices.IndexFunc(state.sites, func(s *site) bool { return s.method == method })
 	if at < 0 {
 		at = len(state.sites)
-		state.sites = append(state.sites, &site{method: method})
+		state.sites = append(state.sites, &site{method: method, isMostlyTheJDKs: receiver.InJDK() && slices.Contains(everydayTypes, receiver.Name)})
 	}
 	s := state.sites[at]
 	if !s.begin(&step) {
@@ -75,6 +84,8 @@ func (w *Walk) dispatch(s *site, i instance) {
 	choice := oneOf(rank + 1)
 	if isExtension(i.class, s.method.Class) {
 		choice = min(choice, doubtOfExtension)
+	} else if s.isMostlyTheJDKs && !w.state(i.class).own {
+		choice += doubtOfRivalToJDK
 	}
 	if step = step.plus(choice); step.Doubt > w.Limit {
 		return
@@ -233,7 +244,7 @@ func doubtOfLibraryCall(class string, method classfile.Member, abstract int) Dou
 		return doubtOfTaskCall
 	case name == "finalize":
 		return math.MaxUint8
-	case method.Access.Has(classfile.Abstract) && abstract <= callbackSize:
+	case method.Access.Has(classfile.Abstract) && abstract <= callbackSize && !slices.Contains(everydayTypes, class):
 		return doubtOfCallback
 	}
 	return doubtOfOverride

@@ -18,10 +18,11 @@ const inherited = classfile.CatchLinkage | classfile.CatchService
 
 // activation is one method being followed.
 type activation struct {
-	at    *Step
-	class *Class
-	body  []classfile.Ref
-	own   bool
+	at      *Step
+	class   *Class
+	body    []classfile.Ref
+	own     bool
+	lambdas int // counted when first needed
 	// thrown holds the errors that are thrown and caught here, which cuts off the rest of their try block.
 	thrown classfile.Catch
 }
@@ -36,6 +37,22 @@ func (a *activation) source(ref classfile.Ref) classfile.Ref {
 		return classfile.Ref{Op: classfile.Branch}
 	}
 	return a.body[ref.Arg-1]
+}
+
+// doubtOfEachLambda takes a library's method that makes many lambdas for a table of them, from which one is chosen later.
+func (a *activation) doubtOfEachLambda() Doubt {
+	const table = 8
+	if a.lambdas == 0 {
+		for _, ref := range a.body {
+			if ref.Op == classfile.Lambda {
+				a.lambdas++
+			}
+		}
+	}
+	if a.own || a.lambdas < table {
+		return doubtOfLambda
+	}
+	return oneOf(a.lambdas)
 }
 
 func (w *Walk) run(at *Step) {
@@ -147,7 +164,7 @@ func (w *Walk) followMember(a *activation, index int, r resolution, step Step) {
 		w.checkOptionalFeature(a, r.owner, symbol.Desc, step)
 	}
 	if ref.Marks&classfile.Handle != 0 {
-		step = step.plus(doubtOfLambda)
+		step = step.plus(a.doubtOfEachLambda())
 	}
 	if ref.Op == classfile.InvokeStatic || ref.Op == classfile.GetStatic || ref.Op == classfile.PutStatic {
 		w.use(r.owner, step)

@@ -1,6 +1,9 @@
 package classfile
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // branch reads the two-way test that ends a block.
 func (r *reader) branch(index, op int) {
@@ -87,4 +90,19 @@ func (r *reader) comparesOptionWithZero(pc int) bool {
 	}
 	next := int(r.ref(last).PC) + r.size(int(r.ref(last).PC))
 	return next == pc || next+2 == pc && r.opcode(next) == opLconst0 && r.opcode(next+1) == opLcmp
+}
+
+// callsThrower reports whether an instruction calls a helper that is named for failing, such as reportError or throwInvalid.
+func (g *flow) callsThrower(pc int) bool {
+	if op := g.opcode(pc); op < opInvokevirtual || op > opInvokestatic {
+		return false
+	}
+	_, at := g.constant(g.u2(g.code.start + pc + 1))
+	name, desc := g.nameAndType(g.u2(at + 2))
+	for _, verb := range [...]string{"throw", "fail", "reportError", "reportInvalid", "reportUnexpected"} {
+		if rest, ok := strings.CutPrefix(strings.TrimPrefix(name, "_"), verb); ok && (rest == "" || unicode.IsUpper(rune(rest[0]))) {
+			return strings.HasSuffix(desc, ")V") && !strings.Contains(rest, "If") && !strings.HasPrefix(rest, "On")
+		}
+	}
+	return false
 }

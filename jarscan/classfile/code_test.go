@@ -14,6 +14,9 @@ public class L {
 	public static boolean FLAG;
 	public static void hit() {}
 	public static void other() {}
+	public static void failWrite() {}
+	public static void failover() {}
+	public static void failIfClosed() {}
 	public static boolean test() { return true; }
 	public static void report(Throwable t) {}
 	public static void logIt(Throwable t) {}
@@ -126,6 +129,20 @@ func TestASwitchIsTakenToBeOff(t *testing.T) {
 		`if (lib.ReadableConfig.compacts(null)) hit();`:    6 * Halving,
 		`if (lib.ReadableConfig.has("", null)) hit();`:     Halving,
 		`if (boxed()) hit();`:                              Halving,
+	} {
+		if got := compile(t, body).ref("hit").Doubt; got != want {
+			t.Errorf("%s: doubt %d, want %d", body, got, want)
+		}
+	}
+}
+
+func TestAHelperThatIsNamedForFailingCountsAsAThrow(t *testing.T) {
+	for body, want := range map[string]Doubt{
+		`if (a) { hit(); failWrite(); } other();`:         6 * Halving,
+		`if (a) { hit(); failWrite(); return; } other();`: 6 * Halving,
+		`if (a) { hit(); failover(); } other();`:          Halving,
+		`if (a) { hit(); failIfClosed(); } other();`:      Halving,
+		`if (a) { failWrite(); hit(); } other();`:         Halving,
 	} {
 		if got := compile(t, body).ref("hit").Doubt; got != want {
 			t.Errorf("%s: doubt %d, want %d", body, got, want)

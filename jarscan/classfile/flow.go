@@ -24,6 +24,7 @@ var errBadJump = errors.New("a jump leads outside its method's instructions")
 // block is a run of instructions that is entered only at its start.
 type block struct {
 	start, last int // the offsets of its first and last instruction
+	beforeLast  int
 	loopEnd     int // of a loop's head: the block after its last back edge
 	returns     bool
 	jumpedTo    bool
@@ -153,7 +154,8 @@ func (g *flow) split(handlers []handler) {
 			g.blockAt[pc] = int32(len(g.blocks))
 			g.blocks = append(g.blocks, block{start: pc, jumpedTo: kind == target})
 		}
-		g.blocks[len(g.blocks)-1].last = pc
+		b := &g.blocks[len(g.blocks)-1]
+		b.beforeLast, b.last = max(b.last, b.start), pc
 	}
 	if wanted != 0 {
 		g.fail(errBadJump)
@@ -181,6 +183,9 @@ func (g *flow) findEnds() {
 			b.returns, b.remaining = b.returns || to.returns || pc <= b.start, max(b.remaining, to.remaining)
 		}
 		b.remaining += b.last - b.start + 1
+		if op := g.opcode(b.last); i > 0 && (g.callsThrower(b.last) || (op == opReturn || op == opGoto) && g.callsThrower(b.beforeLast)) {
+			b.returns = false
+		}
 	}
 	first := &g.blocks[0]
 	first.likelihood, first.certainty, first.entered, first.ordinary = 1, 1, true, true
