@@ -33,7 +33,7 @@ func (r *Run) followCluster() {
 	}
 	walk := r.VM.NewWalk(link.Policy{Context: r.System, Limit: configured + remote, EnterTrusted: true})
 	if known == nil {
-		r.addRoots(walk, r.System, stock.Roots(situation))
+		r.addRoots(walk, r.System, stock.Roots(situation), link.Root("", 0))
 	}
 	learned := &soundPath{path: r.System.Path, situation: situation, entered: map[classfile.Symbol]bool{}}
 	for _, step := range entered {
@@ -54,18 +54,14 @@ func (r *Run) followCluster() {
 
 // addPlannerRoots follows the roots so far while the hidden planner's JAR is inflated, which takes about as long.
 func (r *Run) addPlannerRoots(walk *link.Walk) {
-	var planner *link.Loader
 	var opening parallel.Group
-	opening.Go(func() (err error) {
-		planner, err = r.Planner()
-		return err
+	opening.Go(func() error {
+		_, _ = r.Planner() // its result is kept
+		return nil
 	})
 	walk.Run()
-	if err := opening.Wait(); err != nil {
-		r.unread = append(r.unread, link.Unread{Archive: r.facts.Installation().Dist, Err: err})
-	} else {
-		r.addRoots(walk, planner, stock.PlannerRoots)
-	}
+	_ = opening.Wait()
+	r.addRoots(walk, r.plannerLoader(), stock.PlannerRoots, link.Root("", 0))
 }
 
 // hasUnfitSubstitute reports whether an overlap puts a foreign copy where trusted code on the class path would miss something.
@@ -102,9 +98,9 @@ func (r *Run) hasForeignParser() bool {
 	return false
 }
 
-func (r *Run) addRoots(walk *link.Walk, loader *link.Loader, roots []stock.Root) {
+func (r *Run) addRoots(walk *link.Walk, loader *link.Loader, roots []stock.Root, start *link.Step) {
 	for _, root := range roots {
-		class, start := r.VM.Load(loader, root.Class), link.Root("", 0)
+		class := r.VM.Load(loader, root.Class)
 		if class.Archive == nil || !walk.Use(class, start) {
 			continue
 		}

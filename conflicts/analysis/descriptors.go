@@ -5,14 +5,16 @@ import (
 
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/sqltext"
+	"flinkvet/jarscan/classfile"
 )
 
 // readDescriptors takes the tables that the job describes with TableDescriptor, whose builder calls stand in for a WITH list.
 func (c *collector) readDescriptors() {
 	var options sqltext.Options
+	certain := false
 	flush := func() {
 		if len(options) > 0 {
-			c.readOptions(options, tableUse{certain: true})
+			c.readOptions(options, tableUse{certain: certain})
 		}
 		options = nil
 	}
@@ -24,7 +26,7 @@ func (c *collector) readDescriptors() {
 		switch m.givenTo.Name {
 		case "forConnector":
 			flush()
-			option.Key = "connector"
+			option.Key, certain = "connector", c.Executes && !c.isUnreadConstant(m)
 		case "format", "forFormat":
 			option.Key = "format"
 		case "option":
@@ -39,4 +41,28 @@ func (c *collector) readDescriptors() {
 		options, c.pieces = append(options, option), append(c.pieces, m.Place)
 	}
 	flush()
+}
+
+// isUnreadConstant reports whether a string goes into a static field, as the next one to be set, that the job never reads.
+func (c *collector) isUnreadConstant(m mention) bool {
+	if m.Step.Method.Member().Name != classfile.Initializer {
+		return false
+	}
+	for ref, field := range c.Main.VM.Refs(m.Step.Method) {
+		if ref.Op == classfile.PutStatic && ref.PC > m.pc {
+			return !c.readsStatic(field)
+		}
+	}
+	return false
+}
+
+func (c *collector) readsStatic(field classfile.Symbol) bool {
+	for _, step := range c.Main.Walk.Reached() {
+		for ref, symbol := range c.Main.VM.Refs(step.Method) {
+			if ref.Op == classfile.GetStatic && symbol == field {
+				return true
+			}
+		}
+	}
+	return false
 }

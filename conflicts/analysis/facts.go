@@ -22,6 +22,8 @@ type Scenario struct {
 	Job        *flink.Job   // nil with no JAR and no script
 	Script     *Script      // set when the job is a SQL script
 	Build      *build.Build // nil with neither POM nor tree
+	// Scripts holds the text of the SQL files that the job's arguments name, by the argument.
+	Scripts map[string]string
 	// Stale is set when the JAR is older than the POM.
 	Stale bool
 	// Proofs are failures that a log shows to have happened.
@@ -143,6 +145,9 @@ func (f *Facts) IsOwnName(class string) bool { return f.isOwn(class) }
 
 // OtherScala returns the Scala binary version of the job's libraries, if the cluster has another one.
 func (f *Facts) OtherScala() string { return f.otherScala }
+
+// MayRunScala reports whether the job reaches code that was compiled from Scala, or its code is not known.
+func (f *Facts) MayRunScala() bool { return f.limit == anywhere || f.Entry == nil || !f.Entry.Usable() }
 
 func (f *Facts) findOtherScala() string {
 	cluster := f.Installation().Scala

@@ -88,6 +88,7 @@ func (r *Run) followMain(tasks bool) {
 		}
 	}
 	r.Walk.Run()
+	r.followSpring()
 }
 
 // followTasks starts, in a process that does not run main, from what main put into the job graph.
@@ -190,22 +191,4 @@ func (r *Run) isIdleSide(factory, side *link.Class) bool {
 		named = named || use.Identifier == identifier
 	}
 	return named
-}
-
-// plannerLookUps finds the classes that planning loads through the job's loader and then casts to the cluster's types.
-func (r *Run) plannerLookUps() []link.Break {
-	var breaks []link.Break
-	for _, lookUp := range stock.PlanningLookUps {
-		if !r.Main || !r.facts.Uses.Tables {
-			break
-		}
-		by := r.VM.Load(r.Context, lookUp.By)
-		if !by.Usable() {
-			continue
-		}
-		if fault := r.VM.CastByName(by, r.Context, lookUp.Class, lookUp.As); fault != nil {
-			breaks = append(breaks, link.Break{Fault: fault, At: link.Root(lookUp.When, 0)})
-		}
-	}
-	return breaks
 }

@@ -72,6 +72,7 @@ func Resembles(class string, c pom.Coordinates) bool {
 func likeness(segments []string, c pom.Coordinates) int {
 	name, _ := stock.SplitScala(c.Artifact)
 	words, matched, deepest := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '.' }), 0, 0
+	words = slices.DeleteFunc(words, func(word string) bool { return strings.Trim(word, "0123456789") == "" }) // a release, as in paimon-flink-1.20
 	for _, word := range words {
 		if at := slices.IndexFunc(segments, func(s string) bool { return s == word || s == word+"s" }); at >= 0 {
 			matched, deepest = matched+1, max(deepest, at)
@@ -81,7 +82,7 @@ func likeness(segments []string, c pom.Coordinates) int {
 	switch {
 	case inGroup && (matched > 0 && c.Group != stock.Group && c.Group != "org.apache.commons" || matched > 1):
 		return 10*(100+10*matched-len(words)) + min(deepest, 9) // a deeper package says more
-	case matched == len(words), c.Artifact == "guava" && strings.HasPrefix(strings.Join(segments, "."), "com.google.common"):
+	case matched > 0 && matched == len(words), c.Artifact == "guava" && strings.HasPrefix(strings.Join(segments, "."), "com.google.common"):
 		return 1 + 10*matched
 	}
 	return 0

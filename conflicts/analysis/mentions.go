@@ -14,6 +14,7 @@ import (
 type mention struct {
 	Place
 	text string
+	pc   uint16
 	// givenTo is the call that takes it as an argument, if it goes straight into one.
 	givenTo classfile.Symbol
 	reused  bool // it goes into other calls as well
@@ -112,7 +113,7 @@ func (c *collector) readMethod(step *link.Step) {
 	for ref, symbol := range c.Main.VM.Refs(step.Method) {
 		if ref.Op == classfile.String {
 			c.mentions = append(c.mentions, mention{
-				Place: Place{Where: where, Step: step}, text: symbol.Name,
+				Place: Place{Where: where, Step: step}, text: symbol.Name, pc: ref.PC,
 				guarded: ref.Catches&classfile.CatchReflection != 0 || ref.Marks&classfile.InHandler != 0,
 			})
 			continue
@@ -170,10 +171,7 @@ func (c *collector) buildsQuery(first int) bool {
 }
 
 func (c *collector) readArguments() {
-	for _, argument := range c.Deployment.Submission.Args {
-		if _, value, ok := strings.Cut(argument, "="); ok && strings.HasPrefix(argument, "-") {
-			argument = value
-		}
+	for _, argument := range c.Deployment.Submission.Values() {
 		c.mentions = append(c.mentions, mention{Place: Place{Where: "the job's arguments"}, text: argument})
 	}
 }

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -139,14 +140,24 @@ func (r *Run) Beside(jar *flink.Jar) *link.Loader {
 	return &link.Loader{Name: jar.Name, Parent: r.Context, Path: []*flink.Jar{jar}}
 }
 
+// Offered yields the providers of a service that one JAR lists, each with what its method returns.
+func (r *Run) Offered(jar *flink.Jar, service, method string) iter.Seq2[string, *link.Class] {
+	return func(yield func(string, *link.Class) bool) {
+		loader := r.Beside(jar)
+		for _, name := range jarscan.ParseServices(r.read(jar, jarscan.ServicesFolder+classfile.Dotted(service))) {
+			p := &Provider{Provider: link.Provider{Class: r.VM.Load(loader, classfile.Internal(name))}}
+			if !yield(r.Identifier(p, method), p.Class) {
+				return
+			}
+		}
+	}
+}
+
 // Offers returns the provider of a service in jar whose method returns the identifier, or nil.
 func (r *Run) Offers(jar *flink.Jar, service, method, identifier string) *link.Class {
-	data := r.read(jar, jarscan.ServicesFolder+classfile.Dotted(service))
-	loader := r.Beside(jar)
-	for _, name := range jarscan.ParseServices(data) {
-		p := &Provider{Provider: link.Provider{Class: r.VM.Load(loader, classfile.Internal(name))}}
-		if r.Identifier(p, method) == identifier {
-			return p.Class
+	for offered, class := range r.Offered(jar, service, method) {
+		if offered == identifier {
+			return class
 		}
 	}
 	return nil

@@ -40,7 +40,7 @@ type FactoryUse struct {
 
 func (use FactoryUse) String() string { return fmt.Sprintf("the %s '%s'", use.Kind, use.Identifier) }
 
-// readSQLPieces reads the SQL in the job's strings, and in the resources that they or the arguments name.
+// readSQLPieces reads the SQL in the job's strings, and in the resources and files that they or the arguments name.
 func (c *collector) readSQLPieces() {
 	var texts []string
 	for _, m := range c.mentions {
@@ -51,6 +51,8 @@ func (c *collector) readSQLPieces() {
 			c.explained[len(texts)] = (m.givenTo.Name == "explainSql" || m.givenTo.Name == "addInsertSql" && !c.runsSets) && !m.reused ||
 				strings.HasPrefix(strings.ToUpper(m.text), "EXPLAIN")
 			texts, c.pieces = append(texts, m.text), append(c.pieces, m.Place)
+		} else if text, isFile := c.Scripts[m.text]; isFile && m.Step == nil {
+			texts, c.pieces = append(texts, text), append(c.pieces, Place{Where: m.text, File: m.text})
 		} else if name, text := c.resource(m.text, ".sql"); text != "" {
 			texts, c.pieces = append(texts, text), append(c.pieces, Place{Where: name, File: c.JobJar().Name + "!/" + name})
 		}

@@ -11,7 +11,9 @@ import (
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
+	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
+	"flinkvet/pom"
 	"flinkvet/pom/edit"
 )
 
@@ -50,7 +52,7 @@ func (p Proposer) forUnfit(c *analysis.Cause) []Remedy {
 	if c.Kind == link.BadProvider {
 		return []Remedy{MergeServices()}
 	}
-	remedies := slices.Concat(p.restoreLostCopy(c), p.unmixBuilds(c), p.followRelocation(c))
+	remedies := slices.Concat(p.restoreLostCopy(c), p.unmixBuilds(c), p.followRelocation(c), p.outbidHadoop(c))
 	if c.Culprit.Archive != nil && !c.Culprit.InJob() {
 		remedies = append(remedies, p.forClusterLibrary(c)...)
 	}
@@ -66,6 +68,20 @@ func (p Proposer) forUnfit(c *analysis.Cause) []Remedy {
 		return append(remedies, Say(conflicts.Version, "rebuild the job: it was compiled against another version of "+subject(c.Used)))
 	}
 	return append(remedies, Say(conflicts.Version, fmt.Sprintf("use a version of %s that was built against the cluster's %s", subject(c.User), classfile.Dotted(analysis.LibraryPackage(c.Target.Name)))))
+}
+
+// outbidHadoop gives the job a later copy of a library that it only finds on Hadoop's class path.
+func (p Proposer) outbidHadoop(c *analysis.Cause) []Remedy {
+	if c.Used.Archive == nil || c.Used.Archive.Role != flink.RoleHadoop || !c.User.InJob() || stock.IsHadoopCore(c.Target.Name) {
+		return nil
+	}
+	if embedded, _ := jarscan.ReadEmbedded(c.Used.Archive.Source); len(embedded) == 1 {
+		library := pom.Coordinates{Group: embedded[0].Group, Artifact: embedded[0].Artifact}
+		if versions := p.Build.Versions(library); len(versions) > 0 {
+			return []Remedy{Guess(Add(library.Name() + ":" + versions[len(versions)-1]))}
+		}
+	}
+	return []Remedy{Say(conflicts.AddDependency, "give the job a later version of the library in "+c.Used.Archive.Name)}
 }
 
 // forClusterLibrary is for a library in the installation that does not fit its user.

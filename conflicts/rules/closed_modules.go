@@ -61,7 +61,7 @@ func checkClosedModules(f *analysis.Facts) []Problem {
 func isOpened(config flink.Config, need stock.ModuleNeed) bool {
 	return slices.ContainsFunc(stock.JavaOptionKeys, func(key string) bool {
 		return slices.ContainsFunc(strings.Fields(config.Get(key)), func(word string) bool {
-			return strings.Contains(word, "java.base/"+classfile.Dotted(need.Package)+"=") || strings.HasPrefix(word, "@") || strings.Contains(word, "VMOptionsFile")
+			return strings.Contains(word, "java.base/"+classfile.Dotted(need.Package)+"=") || flink.NamesOptionsFile(word)
 		})
 	})
 }

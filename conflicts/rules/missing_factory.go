@@ -12,7 +12,6 @@ import (
 	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
-	"flinkvet/internal/link"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 	"flinkvet/pom/tree"
@@ -91,16 +90,9 @@ func unservedProblem(f *analysis.Facts, use analysis.FactoryUse) Problem {
 
 // spareFactories maps each identifier to the first JAR out of the job's reach that has a factory for it.
 func spareFactories(f *analysis.Facts) map[string]*flink.Jar {
-	r, spares := f.Main, map[string]*flink.Jar{}
+	spares := map[string]*flink.Jar{}
 	for _, jar := range (remedy.Proposer{Facts: f}).Spares() {
-		listed, _, err := jarscan.ReadFile(jar.Source, jarscan.ServicesFolder+classfile.Dotted(stock.Factory))
-		if err != nil {
-			r.Offers(jar, stock.Factory, "factoryIdentifier", "") // notes the file as unread
-		}
-		loader := r.Beside(jar)
-		for _, name := range jarscan.ParseServices(listed) {
-			p := &analysis.Provider{Provider: link.Provider{Class: r.VM.Load(loader, classfile.Internal(name))}}
-			identifier := r.Identifier(p, "factoryIdentifier")
+		for identifier := range f.Main.Offered(jar, stock.Factory, "factoryIdentifier") {
 			spares[identifier] = cmp.Or(spares[identifier], jar)
 		}
 	}

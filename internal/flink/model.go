@@ -2,6 +2,9 @@
 package flink
 
 import (
+	"slices"
+	"strings"
+
 	"flinkvet/internal/link"
 	"flinkvet/internal/parallel"
 	"flinkvet/jarscan"
@@ -164,4 +167,15 @@ type Process struct {
 	Planner func() (*link.Loader, error)
 	// Ordering says in a few words what decides the order of System's class path.
 	Ordering string
+}
+
+// Values returns the job's arguments, with the value alone of those that are written --name=value.
+func (s Submission) Values() []string {
+	values := slices.Clone(s.Args)
+	for i, argument := range values {
+		if _, value, ok := strings.Cut(argument, "="); ok && strings.HasPrefix(argument, "-") {
+			values[i] = value
+		}
+	}
+	return values
 }

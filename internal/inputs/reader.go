@@ -148,6 +148,7 @@ func (r *Reader) deploy(c *Case, q *request, on *cluster) (err error) {
 	if c.Deployment, err = flink.Deploy(on.Installation, q.Submission, o); err != nil {
 		return err
 	}
+	c.readArgumentScripts()
 	_, caveats := c.Deployment.ConfiguredPlugins()
 	c.skip("cluster", flink.PluginsVariable, caveats...)
 	c.Deployment.Unseen = append(c.Deployment.Unseen, q.unseen...)

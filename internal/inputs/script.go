@@ -3,6 +3,7 @@ package inputs
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -90,4 +91,23 @@ func lastQuery(script sqltext.Script) sqltext.Place {
 		}
 	}
 	return last
+}
+
+// readArgumentScripts reads the SQL files on this machine that the job's arguments name, as they do for a job that submits scripts.
+func (c *Case) readArgumentScripts() {
+	for _, value := range c.Deployment.Submission.Values() {
+		file, local := flink.LocalPath(value)
+		if !local || !strings.EqualFold(filepath.Ext(file), ".sql") || mustExist(file) != nil {
+			continue // it may be a resource of the JAR's
+		}
+		text, err := textfile.Read(file, MaxScriptSize)
+		if err != nil {
+			c.skip("script", display(file), textfile.Cause(err).Error())
+			continue
+		}
+		if c.read("script", file); c.Scripts == nil {
+			c.Scripts = map[string]string{}
+		}
+		c.Scripts[value] = text
+	}
 }

@@ -1,7 +1,10 @@
 // Package stock holds what is known about Flink's own code and distribution, as data.
 package stock
 
-import "flinkvet/internal/flink"
+import (
+	"flinkvet/internal/flink"
+	"flinkvet/jarscan/classfile"
+)
 
 // Root is a method at which a process starts, or that Flink or Hadoop reaches by reflection or through RPC.
 // A release that lacks the class or method lacks the root.
@@ -75,18 +78,25 @@ func Roots(s Situation) []Root {
 // PlannerRoots are where the table planner starts, whether it is hidden or not.
 var PlannerRoots = []Root{
 	{planning + "delegation/DefaultPlannerFactory", "create"}, {planning + "delegation/BlinkPlannerFactory", "create"},
-	{planning + "delegation/ParserImpl", "parse"}, {planning + "delegation/PlannerBase", "translate"},
+	{planning + "delegation/ParserImpl", "parse"}, {PlannerClass, "translate"},
 }
 
 // LookUp is a class that trusted code loads by name through the context loader, and casts to a type of its own.
 type LookUp struct {
 	By, Class, As string
-	When          string
+	// Call is how By asks for it. A release whose By does not make that call names a loader of its own.
+	Call classfile.Symbol
+	When string
 }
 
-// PlanningLookUps happen whenever a query is planned, if the class named By is visible to the job's parent loader.
-// A hidden planner makes its own loader the context loader first.
+// PlannerClass is in every planner.
+const PlannerClass = planning + "delegation/PlannerBase"
+
+// PlanningLookUps happen whenever a query is planned. By is the planner's.
 var PlanningLookUps = []LookUp{{
 	By: "org/apache/calcite/rel/metadata/JaninoRelMetadataProvider", When: "Calcite compiles its metadata handlers",
-	Class: "org/codehaus/janino/CompilerFactory", As: "org/codehaus/commons/compiler/ICompilerFactory",
+	Class: "org/codehaus/janino/CompilerFactory", As: compilerFactory,
+	Call: classfile.Symbol{Class: "org/codehaus/commons/compiler/CompilerFactoryFactory", Name: "getDefaultCompilerFactory", Desc: "()L" + compilerFactory + ";"},
 }}
+
+const compilerFactory = "org/codehaus/commons/compiler/ICompilerFactory"

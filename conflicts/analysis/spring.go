@@ -1,0 +1,67 @@
+package analysis
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
+)
+
+// followSpring adds what Spring Boot's start-up creates by scanning: the job's own components, and the auto-configurations
+// that a library of the cluster's switches on.
+func (r *Run) followSpring() {
+	if !r.Main || r.facts.JobJar() == nil {
+		return
+	}
+	at := slices.IndexFunc(r.Walk.Reached(), func(step *link.Step) bool { return stock.StartsSpringBoot(step.Method.Symbol()) })
+	if at < 0 {
+		return
+	}
+	// Spring probes for many classes on its way, but none of that guards a bean.
+	unguarded := *r.Walk.Reached()[at]
+	unguarded.Guards = 0
+	start := &unguarded
+	scanned := classfile.Package(r.facts.Entry.Name) + "/"
+	if stock.WidensScan(r.facts.Entry.Class) {
+		scanned = ""
+	}
+	for _, entry := range r.facts.JobJar().Source.Entries() {
+		name, isClass := entry.ClassName()
+		if !isClass || !strings.HasPrefix(name, scanned) || !r.facts.isOwn(name) {
+			continue
+		}
+		if class := r.VM.Load(r.Context, name); class.Usable() && !class.Access.Has(classfile.Abstract) && stock.IsSpringComponent(class.Class) {
+			r.addComponent(class, start)
+		}
+	}
+	for _, auto := range stock.AutoConfigurations {
+		if _, found := r.VM.Locate(r.Context, auto.OnClass); found && r.autoConfigures(auto) {
+			r.addRoots(r.Walk, r.Context, []stock.Root{auto.Root}, start)
+		}
+	}
+	r.Walk.Run()
+}
+
+// addComponent runs a component that is a runner. Any other may be injected and used, or be left idle.
+func (r *Run) addComponent(class *link.Class, start *link.Step) {
+	r.Walk.Construct(class, start)
+	r.Walk.Instantiate(class, start)
+	for _, runner := range stock.SpringRunners {
+		if declaring := class.Supertype(runner); declaring != nil && len(declaring.Methods) > 0 {
+			if run, _ := link.Select(class, link.Method{Class: declaring}); run.Class != nil {
+				r.Walk.Call(run, start)
+			}
+		}
+	}
+}
+
+// autoConfigures reports whether the job asks for auto-configuration, and nowhere names this one, as it would to exclude it.
+func (r *Run) autoConfigures(auto stock.AutoConfiguration) bool {
+	entry := r.facts.Entry
+	return stock.EnablesAutoConfiguration(entry.Class) && !entry.MayHold(auto.Name) && !slices.ContainsFunc(stock.SpringSettings, func(file string) bool {
+		return bytes.Contains(r.read(r.facts.JobJar(), file), []byte(auto.Name))
+	})
+}
