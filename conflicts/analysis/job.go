@@ -116,7 +116,7 @@ func (r *Run) followUses() {
 	uses := &r.facts.Uses
 	for _, use := range uses.Factories {
 		// With several, or none, the job fails before any of them works.
-		if found := append(r.Selected(use), r.LegacyFactories(use)...); len(found) == 1 && found[0].Failure == nil && !found[0].Class.Trusted && use.Certain {
+		if found := append(use.preferred(r.Selected(use)), r.LegacyFactories(use)...); len(found) == 1 && found[0].Failure == nil && !found[0].Class.Trusted && use.Certain {
 			root := link.Root(use.String(), 0)
 			if len(use.Interfaces) > 1 {
 				root.Doubt = link.Halving / 2 // it is not known which half is used

@@ -76,6 +76,16 @@ func (f *Facts) DependencyPart(node *tree.Node) Part {
 	return part
 }
 
+// RenamesFlink reports whether a name is what the job's build has made of a class that the cluster's Flink has.
+func (f *Facts) RenamesFlink(class string) bool {
+	original := f.Build.Unrelocated(class)
+	if original == class || !strings.HasPrefix(original, stock.Package) {
+		return false
+	}
+	found, ok := f.Main.VM.Locate(f.Main.System, original)
+	return ok && found.Archive.Trusted
+}
+
 // ClassPart returns the part that holds a loaded class.
 func (f *Facts) ClassPart(class *link.Class) Part {
 	if class == nil || class.Archive == nil {

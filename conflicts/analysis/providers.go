@@ -181,3 +181,18 @@ func (r *Run) Lists(service, provider string) bool {
 	}
 	return false
 }
+
+// preferred narrows the factories that answer to a use to those that are taken before any other.
+func (use FactoryUse) preferred(found []*Provider) []*Provider {
+	bulk := stock.BulkReadFormat
+	if slices.Contains(use.Interfaces, stock.WriteFormat) {
+		bulk = stock.BulkWriteFormat
+	}
+	bulks := slices.DeleteFunc(slices.Clone(found), func(p *Provider) bool {
+		return !slices.ContainsFunc(p.Class.Supertypes(), func(s *link.Class) bool { return strings.HasSuffix(s.Name, bulk) })
+	})
+	if use.OnFiles && len(bulks) > 0 {
+		return bulks
+	}
+	return found
+}

@@ -32,6 +32,8 @@ type FactoryUse struct {
 	// Interfaces holds those that may be asked for. AnyFormat widens them to every kind of format factory.
 	Interfaces []string
 	AnyFormat  bool
+	// OnFiles is set for a format of the file system connector, which prefers a bulk format.
+	OnFiles bool
 	// Certain is set when a query uses the table, which is when Flink looks for its connector.
 	Certain bool
 	// Explained is set when every such query is only explained, so that no task of the connector's runs.
@@ -172,7 +174,7 @@ func (c *collector) readOptions(options sqltext.Options, how tableUse) {
 		case option.Key == "connector" && connector != "hive":
 			c.addFactory(FactoryUse{Place: place, Kind: Connector, Identifier: connector, Interfaces: sides, Certain: certain, Explained: how.explained})
 		case (connector != "" || sides == nil) && (option.Key == "format" || option.Key == "key.format" || option.Key == "value.format"):
-			use := FactoryUse{Place: place, Kind: Format, Identifier: option.Value, Interfaces: []string{stock.ReadFormat}, AnyFormat: onFiles || sides == nil, Certain: certain, Explained: how.explained}
+			use := FactoryUse{Place: place, Kind: Format, Identifier: option.Value, Interfaces: []string{stock.ReadFormat}, AnyFormat: onFiles || sides == nil, OnFiles: onFiles, Certain: certain, Explained: how.explained}
 			if writes {
 				use.Interfaces = []string{stock.WriteFormat}
 			}
@@ -186,7 +188,7 @@ func (c *collector) addFactory(use FactoryUse) {
 		use.Interfaces = []string{stock.SourceFactory, stock.SinkFactory}
 	}
 	if !slices.ContainsFunc(c.byIdentifier[use.Identifier], func(known FactoryUse) bool {
-		return slices.Equal(known.Interfaces, use.Interfaces) && (known.Certain || !use.Certain) && (use.Explained || !known.Explained)
+		return slices.Equal(known.Interfaces, use.Interfaces) && known.OnFiles == use.OnFiles && (known.Certain || !use.Certain) && (use.Explained || !known.Explained)
 	}) {
 		c.Factories, c.byIdentifier[use.Identifier] = append(c.Factories, use), append(c.byIdentifier[use.Identifier], use)
 	}

@@ -22,6 +22,9 @@ func (p Proposer) forAbsent(c *analysis.Cause) []Remedy {
 	if c.Culprit.Archive != nil {
 		node = nil
 	}
+	if p.RenamesFlink(name) {
+		return []Remedy{Say(conflicts.Relocate, "exclude org.apache.flink.** from the shade plugin's relocation")}
+	}
 	var remedies []Remedy
 	if c.Kind == link.BadProvider {
 		remedies = append(remedies, MergeServices())
@@ -36,6 +39,9 @@ func (p Proposer) forAbsent(c *analysis.Cause) []Remedy {
 	remedies = append(remedies, p.supplySpare(name)...)
 	if Installed(c.User.Archive) {
 		return slices.Concat(remedies, p.joinUser(c), p.completeThinJar(c), p.supplyFromBuild(name))
+	}
+	if node != nil && node.Scope == pom.Provided && stock.IsRuntimeArtifact(node.Group, node.Artifact) && !strings.HasPrefix(node.Artifact, stock.PlannerArtifact) {
+		return append(remedies, p.OnCluster(conflicts.ClusterAdd, "put the distribution's JARs that hold "+node.Artifact+" and its runtime back in lib/", nil))
 	}
 	remedies = slices.Concat(remedies, p.supplyFromBuild(name), p.addFromUsersPOM(c))
 	return append(remedies, Say(conflicts.AddDependency, "add the library that holds "+classfile.Dotted(name)+" to the job, with compile scope"))

@@ -78,6 +78,9 @@ func isNeeded(f *analysis.Facts, r *analysis.Run, asked link.Step, from *tree.No
 		scheme, _ := r.VM.Constant(lost, "getScheme")
 		return scheme != "" && f.Uses.MentionsScheme(scheme) || scheme == "file" && !f.Uses.Mentions("fs.file.impl")
 	}
+	if slices.ContainsFunc(stock.DialectServices, func(service string) bool { return lost.Supertype(service) != nil }) {
+		return false // checkDialects knows which one the job's URL needs
+	}
 	asker := f.ClassPart(asked.Caller.Method.Class)
 	return asker.Node == from || asker.Group == from.Group && strings.HasSuffix(from.Artifact, "-core")
 }

@@ -20,11 +20,13 @@ var missingClass = Rule{
 	Exceptions: []string{"java.lang.NoClassDefFoundError", "java.lang.ClassNotFoundException", "No LoginModule found for"},
 	Cures:      "Bundle the library, put it in `lib/` or pass it with `-C`; or move to the version that has the class. If the cluster has it relocated, relocate the job's references the same way.",
 	Claims:     func(c *analysis.Cause) bool { return c.Kind == link.MissingClass || c.Kind == link.BadProvider },
-	Words: func(_ *analysis.Facts, c *analysis.Cause) string {
+	Words: func(f *analysis.Facts, c *analysis.Cause) string {
 		name := classfile.Dotted(c.Target.Name)
 		switch node := c.Culprit.Node; {
 		case c.Kind == link.BadProvider:
 			return fmt.Sprintf("a service file for %s lists %s, which no JAR has", classfile.SimpleName(c.From.Name), name)
+		case f.RenamesFlink(c.Target.Name):
+			return fmt.Sprintf("%s needs %s: a relocation has renamed its references to the cluster's %s", c.User, name, c.Culprit.Label())
 		case c.Blame == analysis.Absent && c.Culprit.Archive == nil && node != nil && !node.Packaged():
 			return fmt.Sprintf("%s needs %s from %s, which is %s but not on the cluster", c.User, name, c.Culprit, node.Scope)
 		case c.Blame == analysis.Absent && c.Culprit.Archive == nil && node != nil:
@@ -39,7 +41,7 @@ var missingClass = Rule{
 		}
 		return fmt.Sprintf("%s needs %s, which no JAR has", c.User, name)
 	},
-	Check: checkNamedClasses,
+	Check: func(f *analysis.Facts) []Problem { return append(checkNamedClasses(f), checkTypeHelpers(f)...) },
 }
 
 // checkNamedClasses finds the classes that an option or a CREATE FUNCTION names in vain.
@@ -81,6 +83,25 @@ func checkNamedClasses(f *analysis.Facts) []Problem {
 		}
 		p.at(f, use.Place)
 		problems = append(problems, p)
+	}
+	return problems
+}
+
+// checkTypeHelpers finds a type of the job's whose type information lies in a module of Flink's that is absent.
+func checkTypeHelpers(f *analysis.Facts) []Problem {
+	var problems []Problem
+	for _, helper := range stock.TypeHelpers {
+		r := f.Main
+		if class := r.VM.Load(r.Context, helper.Class); helper.Refusal == "" || class.Unknown || class.Archive != nil || !hasCluster(f) || r.Walk == nil {
+			continue
+		}
+		if step := r.TypeGivenToFlink(helper.For); step != nil {
+			problems = append(problems, Problem{Key: "absent " + helper.Module, Finding: conflicts.Finding{
+				Severity: conflicts.Error, Process: r.Name, Symbol: classfile.Dotted(helper.Class), Throws: "java.lang.RuntimeException", Detail: helper.Refusal,
+				Message:  fmt.Sprintf("a stream carries a %s, whose type needs %s, which no JAR has", classfile.SimpleName(helper.For), helper.Module),
+				CallPath: callPath(f, step, classfile.Ref{}),
+			}, Remedies: always(remedy.Say(conflicts.AddDependency, "add "+helper.Module+" to the job, in the cluster's version"))})
+		}
 	}
 	return problems
 }

@@ -59,6 +59,8 @@ func Roots(s Situation) []Root {
 	add(s.Tasks,
 		Root{entryPoints[s.Target], "main"}, Root{runtime + "rpc/RpcEndpoint", "internalCallOnStart"},
 		Root{runtime + "security/modules/HadoopModuleFactory", ""}, Root{runtime + "security/modules/JaasModuleFactory", ""})
+	// Until 1.14 Akka is on the class path. It makes its provider by name, and asks it for a path with each remote call.
+	add(s.Tasks, Root{"akka/remote/RemoteActorRefProvider", ""}, Root{"akka/pattern/PromiseActorRef", "path"})
 	add(s.Tasks && !onYarn, Root{runtime + "taskexecutor/TaskManagerRunner", "main"})
 	add(s.Tasks && onYarn, Root{yarn + "YarnTaskExecutorRunner", "main"}, Root{yarnRPC + "ApplicationMasterProtocolPBClientImpl", ""},
 		Root{yarnAPI + "AMRMClientImpl", "registerApplicationMaster"}, Root{yarnAPI + "NMClientImpl", "startContainer"})

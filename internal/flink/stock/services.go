@@ -14,8 +14,11 @@ const (
 	SourceFactory = factories + "DynamicTableSourceFactory"
 	SinkFactory   = factories + "DynamicTableSinkFactory"
 	// ReadFormat and WriteFormat are what most connectors ask for; the file system connector also takes bulk formats.
-	ReadFormat      = factories + "DeserializationFormatFactory"
-	WriteFormat     = factories + "SerializationFormatFactory"
+	ReadFormat  = factories + "DeserializationFormatFactory"
+	WriteFormat = factories + "SerializationFormatFactory"
+	// BulkReadFormat and BulkWriteFormat end the names of the bulk formats, whose package has changed.
+	BulkReadFormat  = "/BulkReaderFormatFactory"
+	BulkWriteFormat = "/BulkWriterFormatFactory"
 	CatalogFactory  = factories + "CatalogFactory"
 	ModuleFactory   = factories + "ModuleFactory"
 	ExecutorFactory = base + "table/delegation/ExecutorFactory"

@@ -7,12 +7,23 @@ import (
 	"flinkvet/jarscan/classfile"
 )
 
-// TypeHelper is a library's class that Flink constructs by name, through the context loader, whenever it sets up Kryo
-// or extracts the type of a subclass of For.
-type TypeHelper struct{ Class, For string }
+// TypeHelper is a class of a module's that Flink constructs by name, through the context loader, to extract the type of a subtype of For.
+type TypeHelper struct {
+	Class, For, Module string
+	// WithKryo is set if Flink also does so whenever it sets up Kryo.
+	WithKryo bool
+	// Refusal is Flink's message if the class is absent. Without one, it makes do.
+	Refusal string
+}
 
-// TypeHelpers lists them (AvroUtils.getAvroUtils).
-var TypeHelpers = []TypeHelper{{base + "formats/avro/utils/AvroKryoSerializerUtils", "org/apache/avro/specific/SpecificRecordBase"}}
+// TypeHelpers lists those of AvroUtils and TypeExtractor.
+var TypeHelpers = []TypeHelper{
+	{Class: base + "formats/avro/utils/AvroKryoSerializerUtils", For: "org/apache/avro/specific/SpecificRecordBase", Module: "flink-avro", WithKryo: true},
+	{
+		Class: base + "api/java/typeutils/WritableTypeInfo", For: Hadoop + "io/Writable", Module: "flink-hadoop-compatibility",
+		Refusal: "Could not load the TypeInformation for the class 'org.apache.hadoop.io.Writable'.",
+	},
+}
 
 // ExtractsType reports whether a method of Flink's works out the type information of a class that it is given.
 func ExtractsType(method classfile.Symbol) bool {
