@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"flinkvet/internal/textfile"
 )
 
 // Loader builds the effective models of one project and of the libraries that it uses.
@@ -51,7 +53,7 @@ func (l *Loader) WithOverlay(files map[string][]byte) *Loader {
 	overlay := map[string][]byte{}
 	maps.Copy(overlay, l.overlay)
 	for path, data := range files {
-		overlay[realPath(path)] = data
+		overlay[textfile.RealPath(path)] = data
 	}
 	return &Loader{l.shared, overlay, &sync.Map{}, &sync.Map{}}
 }
@@ -111,7 +113,7 @@ func once(files *sync.Map, key any, parse func() (*File, error)) (*File, error) 
 
 func (l *Loader) read(path string) (*File, error) {
 	if len(l.overlay) > 0 {
-		if data, ok := l.overlay[realPath(path)]; ok {
+		if data, ok := l.overlay[textfile.RealPath(path)]; ok {
 			return once(l.overlaid, path, func() (*File, error) { return Parse(path, data) })
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"flinkvet/internal/parallel"
+	"flinkvet/internal/textfile"
 )
 
 // reactor is the build that the opened POM is part of.
@@ -67,7 +68,7 @@ type member struct {
 }
 
 func (l *Loader) member(path string) member {
-	m := member{path: path, realPath: realPath(path)}
+	m := member{path: path, realPath: textfile.RealPath(path)}
 	m.model, m.err = l.outline(path)
 	return m
 }

@@ -65,7 +65,7 @@ type listing struct {
 func (l *listing) enter(folder string) error {
 	dir := filepath.Join(l.root, filepath.FromSlash(folder))
 	if l.linked == followLinks {
-		identity := realPath(dir)
+		identity := textfile.RealPath(dir)
 		if l.entered[identity] {
 			return nil
 		}
@@ -89,17 +89,6 @@ func (l *listing) enter(folder string) error {
 		}
 	}
 	return nil
-}
-
-// realPath returns a path that is absolute and has no links in it, as far as the file exists.
-func realPath(file string) string {
-	if absolute, err := filepath.Abs(file); err == nil {
-		file = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(file); err == nil {
-		return resolved
-	}
-	return file
 }
 
 func inside(dir string, names []string) []string {

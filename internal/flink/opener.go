@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"flinkvet/internal/parallel"
+	"flinkvet/internal/textfile"
 	"flinkvet/jarscan"
 )
 
@@ -53,7 +54,7 @@ func (o *opener) withManifestTargets(paths []string) []string {
 	seen := map[string]bool{}
 	var visit func(path string)
 	visit = func(path string) {
-		identity := realPath(path)
+		identity := textfile.RealPath(path)
 		if seen[identity] {
 			return
 		}
