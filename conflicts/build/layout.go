@@ -2,6 +2,7 @@ package build
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -102,4 +103,15 @@ func Without(jar jarscan.Source, drops func(name string) bool) jarscan.Source {
 		services[name] = []byte(strings.Join(kept, "\n"))
 	}
 	return withServices(jar, services, drops)
+}
+
+// FlattensVersions reports whether packaging has put a multi-release dependency's class for a later Java in the place
+// of its base class, as the assembly plugin can when it unpacks on that Java.
+func (b *Build) FlattensVersions(jar jarscan.Source, class string) bool {
+	const latest = math.MaxInt
+	packed, _ := jar.Find(jarscan.ClassKey(class))
+	return slices.ContainsFunc(b.Holders(class+".class"), func(h Holder) bool {
+		later, _ := jarscan.ForJava(h.Source, latest).Find(h.Entry.Key())
+		return h.Packed && !packed.SameContent(h.Entry) && packed.SameContent(later)
+	})
 }

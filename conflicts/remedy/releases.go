@@ -123,6 +123,14 @@ func (p Proposer) ForOtherScala() []Remedy {
 }
 
 func (p Proposer) forOtherJava(c *analysis.Cause) []Remedy {
+	if c.Culprit.InJob() && slices.ContainsFunc([]*link.Class{c.From, c.Target}, func(class *link.Class) bool {
+		return class != nil && p.Build.FlattensVersions(c.Culprit.Archive.Source, class.Name)
+	}) {
+		return []Remedy{{
+			Kind: conflicts.Packaging, Edits: []edit.Edit{p.useShade()},
+			Summary: "pack with the shade plugin: packaging has put " + subject(c.Culprit) + "'s classes for a later Java in the place of its base classes",
+		}}
+	}
 	release := p.Installation().JDK.Release
 	compile := Remedy{
 		Kind: conflicts.CompilerRelease, Summary: fmt.Sprintf("compile for Java %d (maven.compiler.release)", release),
