@@ -69,6 +69,7 @@ type Facts struct {
 	otherScala string
 	limit      link.Doubt // of the job's walks
 	isOwn      func(class string) bool
+	owned      map[*link.Class]bool
 	embedded   map[*flink.Jar][]jarscan.Embedded
 }
 
@@ -104,7 +105,7 @@ func Analyse(s Scenario) *Facts {
 
 // Link sets up the scenario's processes and their loaders, and follows no code yet.
 func Link(s Scenario) *Facts {
-	f := &Facts{Scenario: s, embedded: map[*flink.Jar][]jarscan.Embedded{}, isOwn: func(string) bool { return false }}
+	f := &Facts{Scenario: s, owned: map[*link.Class]bool{}, embedded: map[*flink.Jar][]jarscan.Embedded{}, isOwn: func(string) bool { return false }}
 	if f.otherScala = f.findOtherScala(); f.Sound == nil {
 		f.Sound = &Sound{}
 	}
@@ -137,7 +138,15 @@ func Link(s Scenario) *Facts {
 
 // IsOwn reports whether a class is the job's own code.
 func (f *Facts) IsOwn(class *link.Class) bool {
-	return class.Archive != nil && class.Archive.Role == flink.RoleJob && f.isOwn(class.Name)
+	if class.Archive == nil || class.Archive.Role != flink.RoleJob {
+		return false
+	}
+	own, known := f.owned[class]
+	if !known {
+		own = f.isOwn(class.Name)
+		f.owned[class] = own
+	}
+	return own
 }
 
 // IsOwnName reports whether a class of the job's JAR is the job's own code, without loading it.
