@@ -47,7 +47,7 @@ func (p Proposer) AtClusterVersion(r Remedy, nodes []*tree.Node) (Remedy, bool) 
 			return ok && scope.Artifact.Key() == c.Key()
 		})
 		if c.Version = p.clusterVersion(c.Version); c.Version != node.Version && (declared || len(node.Path()) == 1) {
-			r.Edits, moved = append(r.Edits, edit.SetVersion{Artifact: c, Family: true}), true
+			r.Edits, moved = append(r.Edits, moveWithFamily(c)), true
 		}
 	}
 	if moved {

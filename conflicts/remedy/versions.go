@@ -7,6 +7,7 @@ import (
 
 	"flinkvet/conflicts"
 	"flinkvet/conflicts/analysis"
+	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
 	"flinkvet/pom"
 	"flinkvet/pom/edit"
@@ -21,8 +22,16 @@ func SetVersion(part analysis.Part, version string) Remedy {
 	c.Version = version
 	return Remedy{
 		Kind: conflicts.Version, Summary: fmt.Sprintf("use %s %s in place of %s", c.Artifact, version, part.Version),
-		Edits: []edit.Edit{edit.SetVersion{Artifact: c, Family: true}},
+		Edits: []edit.Edit{moveWithFamily(c)},
 	}
+}
+
+// moveWithFamily lets a shared property move too, unless a connector uses it that Flink no longer releases in that version.
+func moveWithFamily(c pom.Coordinates) edit.SetVersion {
+	version, _ := flink.ParseVersion(c.Version)
+	return edit.SetVersion{Artifact: c, Family: true, Stays: func(other pom.Coordinates) bool {
+		return c.Group == stock.Group && version.AtLeast("1.18") && !stock.IsExternalConnector(c.Artifact) && stock.IsExternalConnector(other.Artifact)
+	}}
 }
 
 // withFamily also moves the bundled artifacts that were released together with the part. It reports whether there are any.
@@ -32,7 +41,7 @@ func (p Proposer) withFamily(part analysis.Part, version string) (Remedy, bool) 
 		if node.Group == part.Group && node.Version == part.Version && node.Key() != part.Coordinates.Key() && p.Build.Bundles(node) {
 			c := node.Coordinates
 			c.Version = version
-			r.Edits = append(r.Edits, edit.SetVersion{Artifact: c, Family: true})
+			r.Edits = append(r.Edits, moveWithFamily(c))
 		}
 	}
 	r.Summary = fmt.Sprintf("use %s %s in place of %s, and the same for the rest of %s", part.Artifact, version, part.Version, part.Group)

@@ -103,6 +103,9 @@ func TestVersions(t *testing.T) {
 		{"property", v("1") + Deps("x:lib:${v}"), v("2") + Deps("x:lib:${v}"), to2},
 		{"shared property stays", v("1") + Deps("x:lib:${v}", "x:a:${v}"), v("1") + Deps("x:lib:2", "x:a:${v}"), to2},
 		{"leaves its family's numbering", v("1") + Deps("x:lib:${v}", "x:a:${v}"), v("1") + Deps("x:lib:3.0-1", "x:a:${v}"), edits(edit.SetVersion{Artifact: Artifact("x:lib:3.0-1"), Family: true})},
+		{"one of the family stays", v("1") + Deps("x:lib:${v}", "x:a:${v}"), v("1") + Deps("x:lib:2", "x:a:${v}"), edits(edit.SetVersion{
+			Artifact: Artifact("x:lib:2"), Family: true, Stays: func(c pom.Coordinates) bool { return c.Artifact == "a" },
+		})},
 		{"family", v("1") + Deps("x:lib:${v}", "x:a:${v}"), v("2") + Deps("x:lib:${v}", "x:a:${v}"), edits(edit.SetVersion{Artifact: Artifact("x:lib:2"), Family: true})},
 		{"managed", Managed("x:lib:1") + Deps("x:lib"), Managed("x:lib:2") + Deps("x:lib"), to2},
 		{"transitive", Deps("x:a:1"), Managed("x:lib:2") + Deps("x:a:1"), to2},

@@ -14,6 +14,8 @@ import (
 type SetVersion struct {
 	Artifact pom.Coordinates
 	Family   bool // Artifacts of the same or a nested group may move too, if they share the property.
+	// Stays, if set, picks out those of the family that have no such version.
+	Stays func(pom.Coordinates) bool
 }
 
 func (e SetVersion) apply(ed *editor) {
@@ -51,7 +53,7 @@ func hasTwoNumbers(version string) bool {
 }
 
 func (e SetVersion) names(c pom.Coordinates) bool {
-	return c.Name() == e.Artifact.Name() || e.Family && strings.HasPrefix(c.Group+".", e.Artifact.Group+".")
+	return c.Name() == e.Artifact.Name() || e.Family && strings.HasPrefix(c.Group+".", e.Artifact.Group+".") && (e.Stays == nil || !e.Stays(c))
 }
 
 // versionText returns how the project would write a version: not at all if it is managed, or as the property that its group uses.
