@@ -31,7 +31,7 @@ const (
 // allowance returns how much doubt a break may carry and still be an error, and false if no path makes it more than a note.
 func (r *Run) allowance(b Break) (link.Doubt, bool) {
 	switch own := b.From != nil && r.facts.IsOwn(b.From); {
-	case b.Guarded, r.facts.isAsOriginal(b.Break), r.facts.Installation().Assumed && !b.isWithinJob():
+	case b.Guarded, r.followsJavaVersion(b), r.facts.isAsOriginal(b.Break), r.facts.Installation().Assumed && !b.isWithinJob():
 		return 0, false
 	case own:
 		return likely, true
@@ -122,4 +122,17 @@ func (f *Facts) isAsOriginal(b link.Break) bool {
 	original, err := b.From.Displaces.Source.Class(entry)
 	_, shipped := f.packagesOf(b.From.Displaces)[classfile.Package(b.Symbol.Class)]
 	return err == nil && !shipped && link.Mentions(original, b.Symbol.Class)
+}
+
+// followsJavaVersion reports whether a use of the JDK lies on a branch of a method that reads the Java version itself.
+func (r *Run) followsJavaVersion(b Break) bool {
+	if b.At.Method.Class == nil || b.Ref.Marks&classfile.Conditional == 0 || !link.InJDKNamespace(b.Symbol.Class) {
+		return false
+	}
+	for ref, symbol := range r.VM.Refs(b.At.Method) {
+		if ref.Op == classfile.String && ref.PC < b.Ref.PC && link.ReadsJavaVersion(symbol.Name) {
+			return true
+		}
+	}
+	return false
 }

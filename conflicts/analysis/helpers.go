@@ -1,10 +1,12 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 
 	"flinkvet/internal/flink/stock"
 	"flinkvet/internal/link"
+	"flinkvet/jarscan/classfile"
 )
 
 // addHelpers constructs the classes that Flink's type system loads by name, if the job sees a foreign one.
@@ -25,13 +27,16 @@ func (r *Run) addHelpers() {
 // TypeGivenToFlink returns a method of the job's own that makes Flink extract the type of a subtype of super, or nil.
 func (r *Run) TypeGivenToFlink(super string) *link.Step {
 	isSubtype := func(name string) bool { return name != "" && r.VM.Load(r.Context, name).Supertype(super) != nil }
-	// Flink reads what a function gives from its declaration.
-	gives := func(function link.Method) bool {
+	holds := func(name string) bool {
+		return isSubtype(name) || name != "" && slices.ContainsFunc(r.pojoFieldTypes(name), isSubtype)
+	}
+	// Flink reads what a function gives from its declaration, unless whoever adds the function states the type.
+	gives := func(function link.Method, added *link.Step) bool {
 		_, result, _ := strings.Cut(function.Member().Desc, ")L")
-		return r.facts.IsOwn(function.Class) && isSubtype(strings.TrimSuffix(result, ";"))
+		return r.facts.IsOwn(function.Class) && holds(strings.TrimSuffix(result, ";")) && !r.statesType(added)
 	}
 	for _, lambda := range r.Walk.Shipments() {
-		if lambda.Class == nil && lambda.At.Doubt <= Expected && gives(lambda.Method) {
+		if lambda.Class == nil && lambda.At.Doubt <= Expected && gives(lambda.Method, lambda.At.Caller) {
 			return lambda.At.Caller
 		}
 	}
@@ -39,14 +44,46 @@ func (r *Run) TypeGivenToFlink(super string) *link.Step {
 		if !r.facts.IsOwn(step.Method.Class) || step.Doubt > Expected {
 			continue
 		}
-		if step.Phase&link.InTask != 0 && step.Method.Member().Name == "map" && gives(step.Method) {
+		if step.Phase&link.InTask != 0 && step.Method.Member().Name == "map" && gives(step.Method, step.Caller) {
 			return step
 		}
 		for ref, symbol := range r.VM.Refs(step.Method) {
-			if literal, ok := r.VM.Operand(step.Method, ref); ok && stock.ExtractsType(symbol) && isSubtype(literal.Class) {
+			if literal, ok := r.VM.Operand(step.Method, ref); ok && stock.ExtractsType(symbol) && holds(literal.Class) {
 				return step
 			}
 		}
 	}
 	return nil
+}
+
+// statesType reports whether a method on the way to a function gives some operator its type.
+func (r *Run) statesType(step *link.Step) bool {
+	for ; step != nil && step.Method.Class != nil; step = step.Caller {
+		for _, symbol := range r.VM.Refs(step.Method) {
+			if stock.AddsTypedFunction(symbol) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// pojoFieldTypes returns the classes of the fields that Flink analyses in a class of the job's, going by its rules for a POJO.
+func (r *Run) pojoFieldTypes(name string) []string {
+	class := r.VM.Load(r.Context, name)
+	if !r.facts.IsOwn(class) || !class.Access.Has(classfile.Public) || class.Method(classfile.Constructor, "()V") < 0 || class.MayHold("/TypeInfo;") {
+		return nil
+	}
+	var types []string
+	for _, field := range class.Fields {
+		if field.Access.Has(classfile.Static | classfile.Transient) {
+			continue
+		}
+		hasSetter := slices.ContainsFunc(class.Methods, func(m classfile.Member) bool { return strings.EqualFold(m.Name, "set"+field.Name) })
+		if !field.Access.Has(classfile.Public) && !hasSetter {
+			return nil
+		}
+		types = slices.AppendSeq(types, classfile.Classes(field.Desc))
+	}
+	return types
 }

@@ -31,7 +31,7 @@ type habits struct{ flinkPaths, hadoopPaths, fileSinks, connections, hiddenQueri
 func (f *Facts) collectUses() Uses {
 	c := collector{Facts: f, explained: map[int]bool{}, byIdentifier: map[string][]FactoryUse{}}
 	if f.Script != nil {
-		c.Tables, c.Executes, c.SQL = true, true, f.Script.Script
+		c.Tables, c.Plans, c.Executes, c.SQL = true, true, true, f.Script.Script
 	} else {
 		c.readCalls()
 		c.readOwnCode()
@@ -71,6 +71,7 @@ func (c *collector) readCalls() {
 		likely := step.Doubt <= likely
 		c.Tables = c.Tables || likely && stock.CreatesTables(method)
 		c.Executes = c.Executes || stock.Executes(method) && !c.declaresOnly(step)
+		c.Plans = c.Plans || stock.PlansQuery(method) && !c.declaresOnly(step)
 		c.OwnCheckpoints = c.OwnCheckpoints || stock.SetsCheckpointStorage(method)
 		c.fileSinks = c.fileSinks || likely && stock.BuildsFileSink(method)
 		c.batch = c.batch || method.Name == "inBatchMode"
@@ -88,7 +89,7 @@ func (c *collector) declaresOnly(step *link.Step) bool {
 			if ref.Op.Invokes() && symbol.Name == stock.ExecuteSQL {
 				statement, _ := c.Main.VM.Operand(caller.Method, ref)
 				words := strings.Fields(strings.ToUpper(statement.Name))
-				if len(words) == 0 || !slices.Contains([]string{"CREATE", "USE", "DROP", "EXPLAIN", "SHOW", "LOAD"}, words[0]) || slices.Contains(words, "SELECT") && words[0] != "EXPLAIN" {
+				if len(words) == 0 || !slices.Contains([]string{"CREATE", "USE", "DROP", "EXPLAIN", "SHOW", "LOAD", "DESCRIBE", "DESC"}, words[0]) || slices.Contains(words, "SELECT") && words[0] != "EXPLAIN" {
 					return false
 				}
 			}

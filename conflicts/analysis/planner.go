@@ -23,7 +23,11 @@ func (r *Run) plannerLookUps() []link.Break {
 			continue
 		}
 		if fault := r.VM.CastByName(by, r.Context, lookUp.Class, lookUp.As); fault != nil {
-			breaks = append(breaks, link.Break{Fault: fault, At: link.Root(lookUp.When, 0)})
+			b := link.Break{Fault: fault, At: link.Root(lookUp.When, 0)}
+			if !r.facts.Uses.Plans {
+				b.Doubt, b.Maybe = likely+1, true
+			}
+			breaks = append(breaks, b)
 		}
 	}
 	return breaks

@@ -75,7 +75,7 @@ func (p *Proof) Proves(b link.Break) bool {
 func (f *Facts) addProvenUses() {
 	for i := range f.Proofs {
 		uses, proven := &f.Uses, &f.Proofs[i].Uses
-		uses.Tables, uses.Executes = uses.Tables || proven.Tables, uses.Executes || proven.Executes
+		uses.Tables, uses.Plans, uses.Executes = uses.Tables || proven.Tables, uses.Plans || proven.Tables, uses.Executes || proven.Executes
 		for _, use := range proven.Factories {
 			same := func(known FactoryUse) bool { return known.Identifier == use.Identifier }
 			if at := slices.IndexFunc(uses.Factories, same); at >= 0 {

@@ -49,6 +49,20 @@ func (r *Run) followSpring() {
 func (r *Run) addComponent(class *link.Class, start *link.Step) {
 	r.Walk.Construct(class, start)
 	r.Walk.Instantiate(class, start)
+	hasBeans, hasSetUp := class.MayHold(stock.SpringBean), class.MayHold(stock.PostConstruct)
+	for index, method := range class.Methods {
+		// Which of its methods an annotation is on is not read, so only their types tell.
+		switch _, result, _ := strings.Cut(method.Desc, ")L"); {
+		case hasBeans && slices.Contains(stock.SpringRunners, strings.TrimSuffix(result, ";")):
+			r.Walk.Call(link.Method{Class: class, Index: index}, start)
+		case hasSetUp && isSetUp(method):
+			perhaps := *start
+			if slices.IndexFunc(class.Methods, isSetUp) != index || slices.ContainsFunc(class.Methods[index+1:], isSetUp) {
+				perhaps.Doubt, perhaps.Maybe = likely+1, true
+			}
+			r.Walk.Call(link.Method{Class: class, Index: index}, &perhaps)
+		}
+	}
 	for _, runner := range stock.SpringRunners {
 		if declaring := class.Supertype(runner); declaring != nil && len(declaring.Methods) > 0 {
 			if run, _ := link.Select(class, link.Method{Class: declaring}); run.Class != nil {
@@ -58,10 +72,17 @@ func (r *Run) addComponent(class *link.Class, start *link.Step) {
 	}
 }
 
-// autoConfigures reports whether the job asks for auto-configuration, and nowhere names this one, as it would to exclude it.
+// isSetUp reports whether a method has the form of one that is marked PostConstruct.
+func isSetUp(method classfile.Member) bool {
+	return method.Desc == "()V" && !method.Access.Has(classfile.Static|classfile.Synthetic) && method.Name != classfile.Constructor
+}
+
+// autoConfigures reports whether the job asks for auto-configuration, and nowhere names this one, as it would to exclude it, or asks for lazy beans.
 func (r *Run) autoConfigures(auto stock.AutoConfiguration) bool {
 	entry := r.facts.Entry
-	return stock.EnablesAutoConfiguration(entry.Class) && !entry.MayHold(auto.Name) && !slices.ContainsFunc(stock.SpringSettings, func(file string) bool {
-		return bytes.Contains(r.read(r.facts.JobJar(), file), []byte(auto.Name))
+	return stock.EnablesAutoConfiguration(entry.Class) && !slices.ContainsFunc(append([]string{auto.Name}, stock.LazyBeans...), func(word string) bool {
+		return entry.MayHold(word) || slices.ContainsFunc(stock.SpringSettings, func(file string) bool {
+			return bytes.Contains(r.read(r.facts.JobJar(), file), []byte(word))
+		})
 	})
 }

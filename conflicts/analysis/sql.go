@@ -52,6 +52,7 @@ func (c *collector) readSQLPieces() {
 		if sqltext.LooksLikeSQL(m.text) {
 			c.explained[len(texts)] = (m.givenTo.Name == "explainSql" || m.givenTo.Name == "addInsertSql" && !c.runsSets) && !m.reused ||
 				strings.HasPrefix(strings.ToUpper(m.text), "EXPLAIN")
+			c.Plans = c.Plans || c.explained[len(texts)]
 			texts, c.pieces = append(texts, m.text), append(c.pieces, m.Place)
 		} else if text, isFile := c.Scripts[m.text]; isFile && m.Step == nil {
 			texts, c.pieces = append(texts, text), append(c.pieces, Place{Where: m.text, File: m.text})

@@ -149,7 +149,7 @@ func (c *LostCallback) dereferenced(class *link.Class, method link.Method) (clas
 		case ref.Op.Invokes():
 			null, wasRead := read[typ]
 			atOnce := ref.PC == readAt[typ]+sizeOfRead && strings.HasPrefix(symbol.Desc, "()")
-			onlyValue := !other[typ] && !strings.HasPrefix(symbol.Class, "java/lang/") && class.Supertype(symbol.Class) == nil
+			onlyValue := !other[typ] && symbol.Class != "java/lang/String" && symbol.Class != classfile.Object && class.Supertype(symbol.Class) == nil
 			if isVirtual(ref) && wasRead && alwaysRuns(ref) && (atOnce || onlyValue) {
 				return null, true
 			}

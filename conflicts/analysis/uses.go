@@ -12,6 +12,7 @@ import (
 // Uses is what the job asks for by name, from its strings, its SQL, its arguments and the configuration.
 type Uses struct {
 	Tables   bool // it sets up the Table API
+	Plans    bool // it has a query planned, rather than only declaring tables
 	Executes bool // it starts a job, rather than only printing a plan
 	// OwnCheckpoints is set when it names a place for checkpoints itself, and AddsJars when it loads JARs that are not known here.
 	OwnCheckpoints, AddsJars bool

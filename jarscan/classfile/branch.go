@@ -53,7 +53,7 @@ func (r *reader) oddsOfTrue(origin uint16) float32 {
 		return 1 - oddsOfDebugging
 	case name == "isDebugEnabled", name == "isTraceEnabled", name == "isLoggable":
 		return oddsOfDebugging
-	case name == "getBoolean", r.yieldsOption(origin), isSwitchName(name), op == InvokeStatic && asksOfConfiguration(symbol.Desc):
+	case name == "getBoolean", r.yieldsOption(origin), namesSwitch(symbol), op == InvokeStatic && asksOfConfiguration(symbol.Desc):
 		return oddsOfFeature
 	case op == InstanceOf, strings.HasPrefix(name, "equals"), name == "startsWith", name == "endsWith", name == "isAssignableFrom":
 		return oddsOfSelection
@@ -63,8 +63,12 @@ func (r *reader) oddsOfTrue(origin uint16) float32 {
 	return evenOdds
 }
 
-func isSwitchName(name string) bool {
-	return name != "isEnabled" && (strings.HasSuffix(name, "Enabled") || strings.HasPrefix(name, "enable") || strings.HasPrefix(name, "isEnable"))
+// namesSwitch leaves out isEnabled(feature), by which a parser tests settings that are mostly on.
+func namesSwitch(s Symbol) bool {
+	if s.Name == "isEnabled" {
+		return s.Desc == "()Z"
+	}
+	return strings.HasSuffix(s.Name, "Enabled") || strings.HasPrefix(s.Name, "enable") || strings.HasPrefix(s.Name, "isEnable")
 }
 
 // asksOfConfiguration reports whether a method answers yes or no about a configuration alone, as needsCompaction(conf) does.

@@ -23,6 +23,8 @@ public class L {
 	public static void take(Base b) {}
 	public static void name(int i, String s) {}
 	public boolean isDebugEnabled() { return false; }
+	public boolean isEnabled() { return false; }
+	public boolean isEnabled(int feature) { return false; }
 	public boolean isCacheEnabled() { return false; }
 	public <T> T get(ConfigOption<T> option) { return null; }
 	public static Boolean boxed() { return true; }
@@ -128,6 +130,8 @@ func TestASwitchIsTakenToBeOff(t *testing.T) {
 		`l.get(lib.ConfigOption.LIMIT); if (n > 0) hit();`: Halving,
 		`if (lib.ReadableConfig.compacts(null)) hit();`:    6 * Halving,
 		`if (lib.ReadableConfig.has("", null)) hit();`:     Halving,
+		`if (l.isEnabled()) hit();`:                        6 * Halving,
+		`if (l.isEnabled(n)) hit();`:                       Halving,
 		`if (boxed()) hit();`:                              Halving,
 	} {
 		if got := compile(t, body).ref("hit").Doubt; got != want {

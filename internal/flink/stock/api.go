@@ -53,6 +53,12 @@ func TakesQuery(method classfile.Symbol) bool {
 		slices.Contains([]string{ExecuteSQL, "sqlQuery", "addInsertSql", "addInsert", "from", "executeInsert", "insertInto"}, method.Name)
 }
 
+// PlansQuery reports whether a call of the Table API makes the planner optimize a query, unless it is given a mere declaration.
+func PlansQuery(method classfile.Symbol) bool {
+	converts := strings.HasPrefix(method.Name, "to") && (strings.HasSuffix(method.Name, "Stream") || method.Name == "toDataSet")
+	return strings.HasPrefix(method.Class, base+"table/api/") && (converts || link.HasPrefix(method.Name, []string{"execute", "explain", "compilePlan", "attachAs"}))
+}
+
 // Executes reports whether a call starts a job.
 func Executes(method classfile.Symbol) bool {
 	return strings.HasPrefix(method.Name, "execute") && strings.HasPrefix(method.Class, base) &&

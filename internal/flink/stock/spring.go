@@ -11,7 +11,7 @@ func StartsSpringBoot(method classfile.Symbol) bool {
 
 // IsSpringComponent reports whether a class has one of Spring's stereotypes, and no condition.
 func IsSpringComponent(class *classfile.Class) bool {
-	return (class.MayHold("Lorg/springframework/stereotype/") || EnablesAutoConfiguration(class)) &&
+	return (class.MayHold("Lorg/springframework/stereotype/") || class.MayHold("/context/annotation/Configuration;") || EnablesAutoConfiguration(class)) &&
 		!class.MayHold("/Conditional") && !class.MayHold("/annotation/Profile;") && !class.MayHold("/annotation/Lazy;")
 }
 
@@ -27,6 +27,15 @@ func WidensScan(class *classfile.Class) bool {
 
 // SpringRunners are the interfaces whose one method Spring Boot calls once it has started.
 var SpringRunners = []string{springBoot + "ApplicationRunner", springBoot + "CommandLineRunner"}
+
+// The ends of the annotations on a component's methods that Spring calls.
+const (
+	SpringBean    = "/context/annotation/Bean;"
+	PostConstruct = "/annotation/PostConstruct;"
+)
+
+// LazyBeans are the ways to spell the setting by which no bean is made until it is used.
+var LazyBeans = []string{"setLazyInitialization", "lazyInitialization", "lazy-initialization"}
 
 // SpringSettings are the files in which a job can exclude an auto-configuration.
 var SpringSettings = []string{"application.properties", "application.yml", "application.yaml"}

@@ -31,6 +31,11 @@ func ExtractsType(method classfile.Symbol) bool {
 		strings.HasPrefix(method.Class, base+"streaming/api/") && slices.Contains([]string{"returns", "fromData", "fromElements"}, method.Name)
 }
 
+// AddsTypedFunction reports whether a method takes a function together with the type that it gives.
+func AddsTypedFunction(method classfile.Symbol) bool {
+	return strings.HasPrefix(method.Class, base+"streaming/api/datastream/") && strings.Contains(method.Desc, "Function;L"+base+"api/common/typeinfo/TypeInformation;")
+}
+
 // IsSeldomCalled reports whether Flink calls a method of its own types only for a feature that a job may not use.
 func IsSeldomCalled(method classfile.Symbol) bool {
 	switch method.Name {
