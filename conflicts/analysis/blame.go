@@ -33,7 +33,7 @@ func (f *Facts) CauseOf(b Break) *Cause {
 	case b.Kind == link.TooNew:
 		c.Blame, c.Culprit = OtherJava, c.Used
 	case b.From != nil && !b.From.Trusted && (b.From.Displaces == nil || c.User.InJob()) && !strings.HasPrefix(name, "scala/") && !strings.HasPrefix(name, stock.Package) && f.blameHidden(c):
-	case b.Displaced() != nil:
+	case b.Displaced() != nil && (!c.User.InJob() || !c.Used.InJob() || b.ThroughCluster()): // else it would break on any cluster
 		c.Blame, c.Culprit = Displacing, f.ClassPart(b.Displaced())
 	case b.Target.InJDK() || link.HasPrefix(name, stock.JDKOnly) || b.Absence != Present && stock.LeftTheJDK(name) != nil:
 		c.Blame, c.Culprit = OtherJava, c.User

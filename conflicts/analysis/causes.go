@@ -100,7 +100,8 @@ func (f *Facts) groupBreaks() []*Cause {
 		}
 		seen := map[identity]bool{}
 		for _, b := range r.breaks {
-			if id := (identity{b.At.Method, b.From, b.Symbol, b.Throws}); !seen[id] {
+			// A client follows the job's lambdas for what they name, but it is the cluster that runs them.
+			if id := (identity{b.At.Method, b.From, b.Symbol, b.Throws}); !seen[id] && (r.Tasks || b.At.Phase&link.InTask == 0) {
 				seen[id] = true
 				breaks = append(breaks, r.Grade(b))
 			}

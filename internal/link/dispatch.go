@@ -196,11 +196,28 @@ func (w *Walk) callOverrides(class, super *Class, made Step, framework bool) {
 		}
 		target, fault := Select(class, Method{super, index})
 		if fault != nil && framework {
+			if w.overridesSuccessor(class, super, member.Name) {
+				step = step.plus(doubtOfSeldomCall)
+			}
 			w.report(fault, step)
 		} else if target.Class != nil && !w.outside(target.Class) {
 			w.call(target, step)
 		}
 	}
+}
+
+// overridesSuccessor reports whether a class overrides a concrete overload of a method. A framework replaces an
+// abstract method with such an overload, whose default calls the old one, and from then on calls only the new one.
+func (w *Walk) overridesSuccessor(class, super *Class, name string) bool {
+	for index, overload := range super.Methods {
+		if overload.Name != name || overload.Access.Has(classfile.Abstract) || !overridable(overload) {
+			continue
+		}
+		if target, _ := Select(class, Method{super, index}); target.Class != nil && !w.outside(target.Class) {
+			return true
+		}
+	}
+	return false
 }
 
 // followSelfCalls finds the abstract methods that a trusted library's method calls on its own type, since

@@ -165,6 +165,7 @@ func (w *Walk) followMember(a *activation, index int, r resolution, step Step) {
 	}
 	if ref.Marks&classfile.Handle != 0 {
 		step = step.plus(a.doubtOfEachLambda())
+		step.Phase |= w.phaseOfLambda(a, index)
 	}
 	if ref.Op == classfile.InvokeStatic || ref.Op == classfile.GetStatic || ref.Op == classfile.PutStatic {
 		w.use(r.owner, step)
@@ -184,6 +185,19 @@ func (w *Walk) followMember(a *activation, index int, r resolution, step Step) {
 		w.call(method, step)
 	}
 	w.addSite(r.named, method, step)
+}
+
+// phaseOfLambda returns the phase in which the framework calls the lambda that a handle implements, if it is one of its functions.
+func (w *Walk) phaseOfLambda(a *activation, handle int) Phase {
+	if w.CallsBack == nil || handle == 0 || a.body[handle-1].Op != classfile.Lambda {
+		return 0
+	}
+	face := w.vm.resolve(a.class, a.body[handle-1]).named
+	if face == nil || !strings.HasPrefix(face.Name, w.Framework) || a.body[handle-1].Marks&classfile.Serializable == 0 {
+		return 0
+	}
+	phase, _ := w.CallsBack(face, face)
+	return phase
 }
 
 // checkOptionalFeature catches a call to trusted code that deals in classes which its loader lacks. Trust covers

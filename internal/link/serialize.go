@@ -1,6 +1,7 @@
 package link
 
 import (
+	"iter"
 	"slices"
 
 	"flinkvet/jarscan/classfile"
@@ -72,4 +73,43 @@ func (w *Walk) constructorSets(owner *Class, field classfile.Member) bool {
 		}
 	}
 	return false
+}
+
+// Shipments returns what is serialized for another process, with the objects that the fields of those objects may hold.
+func (w *Walk) Shipments() []Shipment {
+	all, known := slices.Clone(w.shipped), map[*Class]bool{}
+	for _, s := range all {
+		known[s.Class] = true
+	}
+	for i := 0; i < len(all); i++ {
+		for held := range w.heldBy(all[i].Class) {
+			if !known[held.class] {
+				at := *held.step
+				at.Doubt, at.Maybe = max(at.Doubt, all[i].At.Doubt), at.Maybe || all[i].At.Maybe
+				known[held.class], all = true, append(all, Shipment{Class: held.class, At: &at})
+			}
+		}
+	}
+	return all
+}
+
+// heldBy yields the serializable instances, made while the job is built, that fit a field which a class writes.
+func (w *Walk) heldBy(class *Class) iter.Seq[instance] {
+	return func(yield func(instance) bool) {
+		for owner := class; owner != nil && !w.outside(owner); owner = owner.Parent {
+			for _, field := range owner.Fields {
+				for name := range classfile.Classes(field.Desc) {
+					if field.Access.Has(classfile.Static|classfile.Transient) || InJDKNamespace(name) {
+						continue
+					}
+					for _, i := range w.state(w.vm.Load(owner.Loader, name)).instances {
+						travels := i.step.Phase == 0 && !i.class.IsInterface() && i.class.Supertype("java/io/Serializable") != nil
+						if travels && !w.outside(i.class) && !yield(i) {
+							return
+						}
+					}
+				}
+			}
+		}
+	}
 }

@@ -259,6 +259,3 @@ func (w *Walk) Reached() []*Step { return w.reached }
 
 // Entered returns the trusted methods at which the walk stopped.
 func (w *Walk) Entered() []*Step { return w.entered }
-
-// Shipments returns what is serialized for another process.
-func (w *Walk) Shipments() []Shipment { return w.shipped }
