@@ -77,7 +77,7 @@ func checkScheme(f *analysis.Facts, r *analysis.Run, path analysis.Location) (Pr
 		return checkWriter(f, r, path, r.WriterRefusal(winner, scheme), winner)
 	case registry.Open, r.VM.Unseen(r.System, stock.Package):
 		return Problem{}, false
-	case fallsBack && has(stock.HadoopBase) && (scheme != "hdfs" || has(stock.HDFS)):
+	case fallsBack && has(stock.HadoopBase) && (scheme != "hdfs" || has(stock.HDFS)) && !isJobsOwnScheme(f, r, scheme):
 		// Vendors patch this wrapper for their own stores, and Hadoop's site files can add any scheme.
 		if stock.HadoopHasWriter(scheme) || strings.Trim(f.Installation().Version.String(), "0123456789.") != "" {
 			return Problem{}, false
@@ -91,6 +91,11 @@ func checkScheme(f *analysis.Facts, r *analysis.Run, path analysis.Location) (Pr
 		p.Notes = []string{"Flink leaves this scheme to Hadoop, which must be on the cluster's own class path: bundling it does not help"}
 	}
 	return p, true
+}
+
+// isJobsOwnScheme reports whether the job brings a file system of Flink's kind for a scheme that is none of Hadoop's known ones.
+func isJobsOwnScheme(f *analysis.Facts, r *analysis.Run, scheme string) bool {
+	return f.JobJar() != nil && !stock.IsFileScheme(scheme) && r.Offers(f.JobJar(), stock.FileSystemFactory, "getScheme", scheme) != nil
 }
 
 // unservedScheme is for a scheme that Flink's registry lacks. It looks for a JAR at hand that has it.

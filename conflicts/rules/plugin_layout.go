@@ -10,6 +10,7 @@ import (
 	"flinkvet/conflicts/remedy"
 	"flinkvet/internal/flink"
 	"flinkvet/internal/flink/stock"
+	"flinkvet/internal/link"
 	"flinkvet/jarscan"
 	"flinkvet/jarscan/classfile"
 	"flinkvet/pom"
@@ -24,7 +25,7 @@ var pluginLayout = Rule{
 	Cures:      "Remove the folder or the extra JAR, or move the JAR to where it belongs.",
 	Check: func(f *analysis.Facts) []Problem {
 		inst := f.Installation()
-		problems := checkDists(inst)
+		problems := checkDists(f)
 		for _, plugin := range inst.Plugins {
 			damaged := slices.ContainsFunc(inst.Unreadable, func(u flink.Unreadable) bool { return path.Dir(u.Name) == plugin.Name })
 			if len(plugin.Jars) == 0 && !damaged {
@@ -84,7 +85,8 @@ func onlyConnector(plugin flink.Plugin) *flink.Jar {
 	return connector
 }
 
-func checkDists(inst *flink.Installation) []Problem {
+func checkDists(f *analysis.Facts) []Problem {
+	inst := f.Installation()
 	dists := slices.DeleteFunc(slices.Clone(inst.Lib), func(jar *flink.Jar) bool { return !flink.IsDist(jar.Name) })
 	if len(dists) < 2 || inst.Assumed {
 		return nil
@@ -92,15 +94,20 @@ func checkDists(inst *flink.Installation) []Problem {
 	// The extra one is the older or, of two alike, the one whose name was added to.
 	extra := slices.MaxFunc(dists, func(a, b *flink.Jar) int { return cmp.Or(len(a.Name)-len(b.Name), pom.CompareVersions(b.Name, a.Name)) })
 	p := Problem{Key: jarPart(extra).Key(), Finding: conflicts.Finding{
-		Severity: errorIf(stock.RefusesSecondDist(inst.Version)), Culprit: conflicts.Culprit{Archive: extra.Name},
+		Severity: conflicts.Warning, Culprit: conflicts.Culprit{Archive: extra.Name},
 		Message: extra.Name + " is a second flink-dist*.jar in lib/",
 	}, Remedies: func(p remedy.Proposer) []remedy.Remedy { return []remedy.Remedy{p.RemoveJar(extra)} }}
 	for _, jar := range dists {
 		p.Related = append(p.Related, jar.Name)
 	}
-	if p.Severity == conflicts.Error {
+	switch target := f.Deployment.Target; {
+	case stock.RefusesSecondDist(inst.Version):
+		p.Severity, p.Notes = conflicts.Error, []string{"they print: Multiple flink-dist*.jar found"}
 		p.Message += ", so the start scripts refuse the installation"
-		p.Notes = []string{"they print: Multiple flink-dist*.jar found"}
+	case target == flink.Session || target == flink.StandaloneApplication:
+		// Before then, only the scripts that work out a process's memory stumble over it.
+		p.Severity, p.Throws = conflicts.Error, link.NoClassDefFoundError
+		p.Message += ", so the scripts that start a standalone cluster find neither"
 	}
 	return []Problem{p}
 }

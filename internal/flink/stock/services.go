@@ -37,7 +37,10 @@ var LegacyFactories = []string{factories + "TableFactory", base + "table/legacy/
 var Submitted = []string{base + "api/common/ExecutionConfig", base + "runtime/jobgraph/JobGraph"}
 
 // TokenServices are discovered on the class path and in every plugin, and must not repeat a service name.
-var TokenServices = []string{base + "core/security/token/DelegationTokenProvider", base + "core/security/token/DelegationTokenReceiver"}
+var TokenServices = []string{TokenProvider, base + "core/security/token/DelegationTokenReceiver"}
+
+// TokenProvider is the one of them that TokensKey affects.
+const TokenProvider = base + "core/security/token/DelegationTokenProvider"
 
 // TokensKey turns delegation tokens off when it is "false".
 const TokensKey = "security.delegation.tokens.enabled"
