@@ -67,11 +67,17 @@ func checkRPCSystems(f *analysis.Facts) []Problem {
 // checkTokenProviders finds two delegation token providers of one name, which stop the cluster as it starts.
 func checkTokenProviders(f *analysis.Facts) []Problem {
 	r := clusterRun(f)
-	if strings.EqualFold(r.Config.Get(stock.TokensKey), "false") || !hasCluster(f) {
+	if !hasCluster(f) {
 		return nil
 	}
 	var problems []Problem
 	for _, service := range stock.TokenServices {
+		kind := "receiver" // a TaskManager loads those even with tokens off
+		if service == stock.TokenProvider {
+			if kind = "provider"; strings.EqualFold(r.Config.Get(stock.TokensKey), "false") {
+				continue
+			}
+		}
 		byName := map[string][]*analysis.Provider{}
 		for _, loader := range append([]*link.Loader{r.System}, r.Plugins...) {
 			for _, provider := range r.Discover(loader, service) {
@@ -84,7 +90,7 @@ func checkTokenProviders(f *analysis.Facts) []Problem {
 				}
 				p := Problem{Finding: conflicts.Finding{
 					Severity: conflicts.Error, Process: r.Name, Symbol: name, Throws: "java.lang.IllegalStateException",
-					Detail: "Delegation token provider with service name " + name + " has multiple implementations",
+					Detail: "Delegation token " + kind + " with service name " + name + " has multiple implementations",
 					Message: fmt.Sprintf("%s and %s both provide delegation tokens for '%s', so the cluster cannot start",
 						byName[name][0].Listed[0].Name, provider.Listed[0].Name, name),
 				}}
