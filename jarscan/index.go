@@ -83,10 +83,13 @@ func (c *ClassCache) Get(entry Entry, load func() (*classfile.Class, error)) (*c
 	return cached.class, cached.err
 }
 
+// worthShedding is the size below which a class is little more than its names.
+const worthShedding = 1 << 10
+
 func (c *ClassCache) parse(source Source, entry Entry) (*classfile.Class, error) {
 	return c.Get(entry, func() (*classfile.Class, error) {
 		class, err := ParseClass(source, entry)
-		if err == nil {
+		if err == nil && entry.Size >= worthShedding {
 			class.Shed(func() ([]byte, error) { return source.Read(entry) })
 		}
 		return class, err
