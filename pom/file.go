@@ -38,8 +38,11 @@ type File struct {
 	profiles []*section
 }
 
-// Parse reads a POM from its bytes, in the encoding that its byte order mark or declaration gives. The bytes must not change afterwards.
-func Parse(path string, data []byte) (*File, error) { return asProject(parseXML(path, data, nil)) }
+// Parse reads a POM from its bytes, in the encoding that its byte order mark or declaration gives.
+func Parse(path string, data []byte) (*File, error) {
+	// The file's strings point into these bytes, and a loader's cache outlives the caller's buffer.
+	return asProject(parseXML(path, slices.Clone(data), nil))
+}
 
 func readXML(path string, skip func(string) bool) (*File, error) {
 	data, err := textfile.ReadBytes(path, MaxFileSize)

@@ -90,3 +90,12 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAParsedFileOutlivesTheBufferThatItWasReadFrom(t *testing.T) {
+	text := Project("x:job:1")
+	buffer := []byte(text)
+	file, err := pom.Parse("pom.xml", buffer)
+	Check(t, err)
+	clear(buffer)
+	Equal(t, file.Text, text)
+}
