@@ -32,8 +32,7 @@ func (r *Run) TypeGivenToFlink(super string) *link.Step {
 	}
 	// Flink reads what a function gives from its declaration, unless whoever adds the function states the type.
 	gives := func(function link.Method, added *link.Step) bool {
-		_, result, _ := strings.Cut(function.Member().Desc, ")L")
-		return r.facts.IsOwn(function.Class) && holds(strings.TrimSuffix(result, ";")) && !r.statesType(added)
+		return r.facts.IsOwn(function.Class) && holds(resultClass(function.Member())) && !r.statesType(added)
 	}
 	for _, lambda := range r.Walk.Shipments() {
 		if lambda.Class == nil && lambda.At.Doubt <= Expected && gives(lambda.Method, lambda.At.Caller) {
@@ -54,6 +53,12 @@ func (r *Run) TypeGivenToFlink(super string) *link.Step {
 		}
 	}
 	return nil
+}
+
+// resultClass returns the class that a method returns, or "" for a primitive, an array or nothing.
+func resultClass(method classfile.Member) string {
+	_, result, _ := strings.Cut(method.Desc, ")L")
+	return strings.TrimSuffix(result, ";")
 }
 
 // statesType reports whether a method on the way to a function gives some operator its type.

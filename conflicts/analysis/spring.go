@@ -52,8 +52,8 @@ func (r *Run) addComponent(class *link.Class, start *link.Step) {
 	hasBeans, hasSetUp := class.MayHold(stock.SpringBean), class.MayHold(stock.PostConstruct)
 	for index, method := range class.Methods {
 		// Which of its methods an annotation is on is not read, so only their types tell.
-		switch _, result, _ := strings.Cut(method.Desc, ")L"); {
-		case hasBeans && slices.Contains(stock.SpringRunners, strings.TrimSuffix(result, ";")):
+		switch {
+		case hasBeans && slices.Contains(stock.SpringRunners, resultClass(method)):
 			r.Walk.Call(link.Method{Class: class, Index: index}, start)
 		case hasSetUp && isSetUp(method):
 			perhaps := *start

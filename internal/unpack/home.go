@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"flinkvet/internal/flink"
 )
 
 // at returns what a variable or key names, if it is set.
@@ -18,7 +20,7 @@ func (s *selection) at(name string) *node {
 }
 
 func hasDist(lib *node) bool {
-	return slices.ContainsFunc(lib.names(), func(name string) bool { return strings.HasPrefix(name, "flink-dist") && isJar(name) })
+	return slices.ContainsFunc(lib.names(), flink.IsDist)
 }
 
 // homeOfCommand returns the folder above the bin/ that really holds a command on the image's PATH.

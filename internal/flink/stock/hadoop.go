@@ -52,7 +52,7 @@ var plainFileSystems = []string{
 // MayServeStore reports whether a top-level class is named like a file system, and is none of those that every Hadoop has.
 func MayServeStore(class string) bool {
 	name, named := strings.CutSuffix(class, "FileSystem")
-	return named && !strings.Contains(name, "$") && (!IsHadoopCore(class) || !slices.Contains(plainFileSystems, name[strings.LastIndexByte(name, '/')+1:]))
+	return named && !strings.Contains(name, "$") && (!IsHadoopCore(class) || !slices.Contains(plainFileSystems, classfile.SimpleName(name)))
 }
 
 // HadoopStore is the module of Hadoop's for an object store.

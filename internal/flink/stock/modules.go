@@ -1,6 +1,6 @@
 package stock
 
-import "strings"
+import "flinkvet/jarscan/classfile"
 
 // FirstClosedJava is the first Java that refuses access to the JDK's internals, with no switch to allow it all.
 const FirstClosedJava = 17
@@ -43,5 +43,5 @@ func (n ModuleNeed) Option() string {
 	if n.Reflects {
 		option = "--add-opens"
 	}
-	return option + "=java.base/" + strings.ReplaceAll(n.Package, "/", ".") + "=ALL-UNNAMED"
+	return option + "=java.base/" + classfile.Dotted(n.Package) + "=ALL-UNNAMED"
 }
